@@ -1,0 +1,1 @@
+"""Ids, snapshots, changes and merging. No I/O, and nothing about Office."""

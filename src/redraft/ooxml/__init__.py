@@ -1,0 +1,1 @@
+"""Office Open XML packages: zip files of parts that are linked by relationships."""

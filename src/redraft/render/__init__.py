@@ -1,0 +1,1 @@
+"""Fonts, scenes, SVG and PNG."""
