@@ -1,0 +1,282 @@
+"""One sheet of a Book: its axes, cells and formats, by position and by id."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from redraft.core.axis import Axis
+from redraft.units.sheet.boxes import to_area, to_box
+from redraft.units.sheet.cells import (
+    BLANK,
+    Cell,
+    Formula,
+    IdBox,
+    Value,
+    decode_cell,
+    decode_value,
+    encode_cell,
+    same_cell,
+)
+from redraft.units.sheet.features import FeatureOwner
+from redraft.units.sheet.formula.address import GRID, MAX_ROWS, Area
+from redraft.units.sheet.formula.bound import Bound, bind_imported, typed_text
+from redraft.units.sheet.formula.grid import Host
+from redraft.units.sheet.lines import Lines
+from redraft.units.sheet.markup import is_true
+from redraft.units.sheet.rawrows import RowContext, read_cells
+from redraft.units.sheet.styles import Style
+
+if TYPE_CHECKING:
+    from redraft.units.sheet.book import Book
+
+AXES = "axes"
+
+Row = Mapping[int, Cell]
+"""Column id -> cell. It may hold deleted columns."""
+
+_CACHED_ROWS = 4096
+
+
+class Worksheet(FeatureOwner):
+    """A chart sheet is one too, with no cells. `origin` is empty for a sheet that was added since the import."""
+
+    def __init__(self, book: "Book", id: int, record: dict[str, Any]) -> None:
+        super().__init__(book)
+        self.id = id
+        self.record = record
+        self.raw_collection = f"raw/{id}"
+        self.cells_collection = f"cells/{id}"
+        self.results_collection = f"calc/results/{id}"
+        self.row_formats = Lines(book.editor, f"row-formats/{id}")
+        self.column_formats = Lines(book.editor, f"column-formats/{id}")
+        self._imported_rows: dict[int, Row] = {}
+        self._shared: dict[int, tuple[int, int, str] | None] = {}
+        self._context = RowContext(book.string, self.shared_formula, book.date1904)
+
+    @property
+    def name(self) -> str:
+        return str(self.record["name"])
+
+    @property
+    def deleted(self) -> bool:
+        return "deleted" in self.record
+
+    @property
+    def hidden(self) -> bool:
+        return "state" in self.record
+
+    @property
+    def rank(self) -> tuple[float, int]:
+        return self.record["order"], self.id
+
+    @property
+    def is_grid(self) -> bool:
+        return bool(self.origin.get("grid", True))
+
+    @cached_property
+    def origin(self) -> dict[str, Any]:
+        return dict(self.book.editor.get("origin", self.id, {}))
+
+    @cached_property
+    def rows(self) -> Axis:
+        return Axis(self.book.editor.get(AXES, f"{self.id}/rows"))
+
+    @cached_property
+    def columns(self) -> Axis:
+        return Axis(self.book.editor.get(AXES, f"{self.id}/columns"))
+
+    def put_axes(self, rows: Axis | None = None, columns: Axis | None = None) -> None:
+        self.rows, self.columns = rows or self.rows, columns or self.columns
+        self.book.editor.put(AXES, f"{self.id}/rows", self.rows.record)
+        self.book.editor.put(AXES, f"{self.id}/columns", self.columns.record)
+        self.book.restructured()
+
+    def box(self, area: Area) -> IdBox:
+        return to_box(area, self.rows, self.columns)
+
+    def area(self, box: Iterable[int]) -> Area | None:
+        """Where a box is now; None if all of its rows or columns were deleted."""
+        return to_area(box, self.rows, self.columns)
+
+    def row(self, row_id: int) -> Row:
+        imported, edits = self.imported_row(row_id), self.book.editor.get(self.cells_collection, row_id)
+        return {**imported, **decode_edits(edits)} if edits else imported
+
+    def imported_row(self, row_id: int) -> Row:
+        if (cells := self._imported_rows.get(row_id)) is None:
+            if len(self._imported_rows) >= _CACHED_ROWS:
+                self._imported_rows.clear()
+            raw = self.book.editor.get(self.raw_collection, row_id) if row_id <= self.last_imported_row else None
+            cells = self._imported_rows[row_id] = self.read_row(row_id, raw) if raw else {}
+        return cells
+
+    def read_row(self, row_id: int, raw: bytes) -> dict[int, Cell]:
+        return dict(read_cells(raw, row_id, self._context))
+
+    def cell_by_id(self, row_id: int, column_id: int) -> Cell:
+        return self.row(row_id).get(column_id) or self.blank(row_id, column_id)
+
+    def cell(self, row: int, column: int) -> Cell:
+        return self.cell_by_id(self.rows.id_at(row), self.columns.id_at(column))
+
+    def blank(self, row_id: int, column_id: int) -> Cell:
+        """What stands where there is no cell: the style of its row, or else of its column."""
+        style = self.row_formats.get(row_id).get("style") or self.column_formats.get(column_id).get("style")
+        return Cell(None, style) if style else BLANK
+
+    def style(self, row: int, column: int) -> Style:
+        return self.book.styles.get(self.cell(row, column).style)
+
+    def value(self, row: int, column: int) -> Value:
+        return self.value_by_id(self.rows.id_at(row), self.columns.id_at(column))
+
+    def value_by_id(self, row_id: int, column_id: int) -> Value:
+        if column_id in (results := self.book.editor.get(self.results_collection, row_id, ())):
+            return decode_value(results[column_id])
+        return self.row(row_id).get(column_id, BLANK).value
+
+    def bound(self, formula: Formula, row_id: int, column_id: int) -> Bound:
+        """The bound form of the formula in that cell, whether it was imported or written."""
+        if not isinstance(formula.source, str):
+            return formula.source
+        first = Host(self.id, row_id - formula.offset[0], column_id - formula.offset[1])
+        return bind_imported(formula.source, self.book, first)
+
+    def formula_text(self, cell: Cell, row_id: int, column_id: int) -> str | None:
+        """As people read it, with its `=`."""
+        if not (formula := cell.formula):
+            return None
+        if formula.attributes:
+            return "=TABLE()"
+        return typed_text(self.bound(formula, row_id, column_id), self.book, Host(self.id, row_id, column_id))
+
+    def scan_rows(self, top: int = 1, bottom: int = MAX_ROWS, results: bool = False) -> Iterator[tuple[int, int, Row]]:
+        """(position, id, cells) for the rows that have any, in order. With `results`, values are today's."""
+        snapshot = self.book.snapshot()
+        for first, count, position in self.rows.runs(top, bottom):
+            last = first + count - 1
+            edits = dict(snapshot.between(self.cells_collection, first, last))
+            found = dict(snapshot.between(self.results_collection, first, last)) if results else {}
+            raws = snapshot.between(self.raw_collection, first, last)
+            for id, raw in _with_ids(raws, sorted(edits.keys() | found.keys())):
+                cells = self.read_row(id, raw) if raw else {}
+                if id in edits:
+                    cells |= decode_edits(edits[id])
+                for column, value in found.get(id, {}).items():
+                    cells[column] = Cell(decode_value(value), *(cells.get(column) or self.blank(id, column))[1:])
+                yield position + id - first, id, cells
+
+    def cells(self, area: Area = GRID, results: bool = True) -> Iterator[tuple[int, int, Cell]]:
+        """(row, column, cell) for the cells that exist in an area, by row. Values are today's, spills included."""
+        position = self.columns.position
+        for row, _, cells in self.scan_rows(area.top, area.bottom, results):
+            placed = sorted((column, cell) for id, cell in cells.items() if (column := position(id)))
+            yield from ((row, column, cell) for column, cell in placed if area.left <= column <= area.right)
+
+    def values(self, area: Area) -> list[list[Value]]:
+        ids = self.columns.ids(area.left, area.right)
+        block: list[list[Value]] = [[None] * len(ids) for _ in range(area.top, area.bottom + 1)]
+        for row, _, cells in self.scan_rows(area.top, area.bottom, results=True):
+            block[row - area.top] = [cells.get(id, BLANK).value for id in ids]
+        return block
+
+    def put_cells(self, row_id: int, cells: Mapping[int, Cell | None]) -> None:
+        """Writes cells of one row, with no checks. None removes a cell."""
+        editor, imported = self.book.editor, self.imported_row(row_id)
+        edits = editor.get(self.cells_collection, row_id, {})
+        for column, cell in cells.items():
+            original = imported.get(column) or self.blank(row_id, column)
+            if same_cell(cell := cell or self.blank(row_id, column), original):
+                edits.pop(column, None)
+            else:
+                edits[column] = encode_cell(cell)
+        editor.put(self.cells_collection, row_id, dict(sorted(edits.items())) or None)
+        if "_touched" in vars(self):
+            self._touched[0].add(row_id)
+            self._touched[1].update(cells)
+
+    def last_row(self) -> int:
+        """The last row with a value or formula; 0 on an empty sheet."""
+        return next((row for row, _ in self._used_rows(reverse=True)), 0)
+
+    def used_area(self) -> Area | None:
+        """The smallest area around every value and formula. Formats do not count."""
+        if not (bottom := self.last_row()):
+            return None
+        candidates = {*self.origin.get("columns", ()), *self._touched[1]}
+        columns = sorted((column, id) for id in candidates if (column := self.columns.position(id)))
+        left, right = (next(at for at, id in order if self._is_used_column(id)) for order in (columns, columns[::-1]))
+        return Area(next(row for row, _ in self._used_rows(reverse=False)), left, bottom, right)
+
+    def merged_areas(self) -> list[Area]:
+        areas = (area for feature in self.features("mergeCell") for area in feature.areas())
+        return [area for area in areas if area[:2] != area[2:]]
+
+    def frozen(self) -> tuple[int, int]:
+        """How many rows and columns stay in view."""
+        views = self.setting("sheetViews")
+        pane = None if views is None else views.find("{*}sheetView/{*}pane")
+        if pane is None or not pane.get("state", "").startswith("frozen"):
+            return 0, 0
+        return int(float(pane.get("ySplit", 0))), int(float(pane.get("xSplit", 0)))
+
+    @property
+    def protected(self) -> bool:
+        return (protection := self.setting("sheetProtection")) is not None and is_true(protection.get("sheet"))
+
+    def shared_formula(self, index: int) -> tuple[int, int, str] | None:
+        if index not in self._shared:
+            record = self.book.editor.get(f"shared/{self.id}", index)
+            self._shared[index] = record and (record[0], record[1], record[2])
+        return self._shared[index]
+
+    @cached_property
+    def last_imported_row(self) -> int:
+        return int(self.origin.get("last_row", 0))
+
+    @cached_property
+    def _touched(self) -> tuple[set[int], set[int]]:
+        """The ids of the rows and columns where an edit or a spill may have put something."""
+        snapshot, rows, columns = self.book.snapshot(), set[int](), set[int]()
+        for collection in (self.cells_collection, self.results_collection):
+            for id, cells in snapshot.items(collection):
+                rows.add(id)
+                columns.update(cells)
+        return rows, columns
+
+    def _used_rows(self, *, reverse: bool) -> Iterator[tuple[int, Row]]:
+        first, last = self.origin.get("rows") or (1, 0)
+        spans = self.rows.spans_of(range(first, last + 1))
+        spans += [(row, row) for id in self._touched[0] if not first <= id <= last and (row := self.rows.position(id))]
+        for top, bottom in sorted(spans, reverse=reverse):
+            for row in range(bottom, top - 1, -1) if reverse else range(top, bottom + 1):
+                id = self.rows.id_at(row)
+                results = self.book.editor.get(self.results_collection, id, {})
+                cells = {**self.row(id)}
+                for column, value in results.items():
+                    cells[column] = cells.get(column, BLANK)._replace(value=value)
+                if used := {at: cell for at, cell in cells.items() if not cell.is_blank and self.columns.position(at)}:
+                    yield row, used
+
+    def _is_used_column(self, column_id: int) -> bool:
+        if self.rows.pristine and column_id not in self._touched[1]:
+            return True
+        edited = (id for id in self._touched[0] if self.rows.position(id))
+        return any(self.value_by_id(id, column_id) is not None for id in edited) or any(
+            column_id in cells for _, cells in self._used_rows(reverse=False)
+        )
+
+
+def decode_edits(record: Mapping[int, list[Any]]) -> dict[int, Cell]:
+    return {column: decode_cell(cell) for column, cell in record.items()}
+
+
+def _with_ids(raws: Iterable[tuple[int, bytes]], ids: list[int]) -> Iterator[tuple[int, bytes | None]]:
+    """The raw rows, with None for each of `ids` that has none; both ascend."""
+    waiting = ids[::-1]
+    for id, raw in raws:
+        while waiting and waiting[-1] <= id:
+            if (earlier := waiting.pop()) != id:
+                yield earlier, None
+        yield id, raw
+    yield from ((id, None) for id in reversed(waiting))
