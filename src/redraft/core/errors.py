@@ -36,3 +36,8 @@ class RedraftError(Exception):
 
     def as_json(self) -> dict[str, dict[str, str]]:
         return {"error": {"code": self.code, "message": self.message, "hint": self.hint}}
+
+    @classmethod
+    def internal(cls, error: Exception) -> "RedraftError":
+        message = f"Redraft failed unexpectedly ({type(error).__name__}: {str(error)[:200]})."
+        return cls("internal", message, "Nothing was changed. Please report it, with the server's log.")

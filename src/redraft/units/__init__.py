@@ -14,10 +14,14 @@ SUFFIXES = {
 """Type name -> the files that it reads and writes, the usual one first."""
 
 
-def unit_type(name: str) -> "UnitType":
+def check_type(name: str) -> str:
     if name not in SUFFIXES:
         raise RedraftError("usage", f"There is no Unit type {name!r}.", f"Use one of: {', '.join(SUFFIXES)}.")
-    found: UnitType = import_module(f"redraft.units.{name}.unit").UNIT
+    return name
+
+
+def unit_type(name: str) -> "UnitType":
+    found: UnitType = import_module(f"redraft.units.{check_type(name)}.unit").UNIT
     return found
 
 

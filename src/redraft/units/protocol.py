@@ -38,10 +38,14 @@ class Destination(Struct, kw_only=True):
 
 
 class Scope(Struct, kw_only=True):
-    """The part to draw or lint. `pages` count from 1, and a workbook's pages are its sheets. None means the default."""
+    """The part to draw or lint. `pages` count from 1, and a workbook's pages are its sheets. None means the default.
+
+    With `changed_since`, lint may pass over whatever is the same in that snapshot, so that its cost follows the change.
+    """
 
     range: str | None = None
     pages: Sequence[int] | None = None
+    changed_since: Snapshot | None = None
 
 
 class Finding(Struct, kw_only=True):

@@ -1,0 +1,80 @@
+"""Jobs for `Call.compute`. Each runs in a worker, and takes the Unit's type first."""
+
+import inspect as signatures
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from redraft.core.changes import Diff, Notice, Place
+from redraft.core.errors import RedraftError
+from redraft.core.pages import Pages
+from redraft.core.snapshot import Snapshot
+from redraft.units.protocol import Destination, Finding, Scope, Source, UnitType
+
+
+def create(kind: UnitType) -> Snapshot:
+    return kind.create(Pages())
+
+
+def read(kind: UnitType, source: Source) -> tuple[Snapshot, list[Notice]]:
+    return kind.read(source, Pages())
+
+
+def write(kind: UnitType, snapshot: Snapshot, destination: Destination) -> tuple[bytes, list[Notice]]:
+    return kind.write(snapshot, destination)
+
+
+def inspect(kind: UnitType, snapshot: Snapshot, subject: str | None, words: Sequence[str]) -> dict[str, Any]:
+    subject = subject or kind.noun
+    if subject not in kind.inspectors:
+        hint = f"Inspect one of: {', '.join(kind.inspectors)}."
+        raise RedraftError("usage", f"A {kind.noun} has no {subject!r} to inspect.", hint)
+    signature = signatures.signature(inspector := kind.inspectors[subject])
+    try:
+        signature.bind(snapshot, *words)
+    except TypeError:
+        wanted = " ".join(name.upper() for name in list(signature.parameters)[1:])
+        raise RedraftError("usage", f"Wrong words for {subject}.", f"Write `inspect {subject} {wanted}`.") from None
+    return inspector(snapshot, *words)
+
+
+def diff(kind: UnitType, base: Snapshot, draft: Snapshot, recalculated_limit: int) -> Diff:
+    return Diff([]) if base.root == draft.root else kind.diff(base, draft, recalculated_limit)
+
+
+def lint(kind: UnitType, snapshot: Snapshot, scope: Scope, base: Snapshot | None) -> list[Finding]:
+    """With a `base`, each finding says whether it is new since then."""
+    findings = kind.lint(snapshot, scope)
+    if base is None or not findings:
+        return findings
+    before = findings
+    if base.root != snapshot.root:
+        before = kind.lint(base, Scope(changed_since=snapshot if scope.changed_since else None))
+    known = {finding.key for finding in before}
+    return [replace(finding, introduced=finding.key not in known) for finding in findings]
+
+
+def size_up(kind: UnitType, base: Snapshot, draft: Snapshot) -> tuple[int, list[Finding]]:
+    """How many changes a draft has, and the findings that it introduced."""
+    findings = lint(kind, draft, Scope(changed_since=base), base)
+    return count_changes(kind, base, draft), [finding for finding in findings if finding.introduced]
+
+
+def count_changes(kind: UnitType, base: Snapshot, draft: Snapshot) -> int:
+    return sum(change.count for change in diff(kind, base, draft, 0).changes)
+
+
+def view(kind: UnitType, snapshot: Snapshot, query: Mapping[str, Any]) -> dict[str, Any]:
+    return kind.view(snapshot, query)
+
+
+def anchor(kind: UnitType, snapshot: Snapshot, at: str | Place) -> tuple[Any, str]:
+    """The anchor, and its location in words."""
+    made = kind.anchor(snapshot, at)
+    found = kind.locate(snapshot, made)
+    return made, found[0] if found else ""
+
+
+def locate(kind: UnitType, snapshot: Snapshot, anchors: Sequence[Any]) -> list[tuple[str, Place] | None]:
+    return [None if each is None else kind.locate(snapshot, each) for each in anchors]

@@ -1,0 +1,177 @@
+"""The store's SQL, the same for every database."""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, ClassVar, Protocol
+
+import msgspec
+
+from redraft.core.errors import RedraftError
+from redraft.store.contract import Batch, Collision, D, Document, Event, Listener, Revision
+from redraft.store.schema import FORMAT_VERSION, MIGRATIONS
+
+_PAGES_PER_QUERY = 500
+_decode_revision = msgspec.json.Decoder(Revision).decode
+
+
+class Cursor(Protocol):
+    @property
+    def rowcount(self) -> int: ...
+
+    def fetchall(self) -> list[Any]: ...
+
+
+class Connection(Protocol):
+    """Takes SQL with `?` for its parameters."""
+
+    def execute(self, sql: str, parameters: Sequence[Any] = ..., /) -> Cursor: ...
+
+    def executemany(self, sql: str, parameters: Iterable[Sequence[Any]], /) -> object: ...
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class SqlStore(ABC):
+    column_types: ClassVar[Mapping[str, str]]
+    share_lock: ClassVar[str] = ""
+    """Ends a SELECT whose row must not change until the transaction does."""
+
+    def __init__(self) -> None:
+        self._listeners: list[Listener] = []
+
+    @abstractmethod
+    def _reading(self) -> AbstractContextManager[Connection]: ...
+
+    @abstractmethod
+    def _writing(self) -> AbstractContextManager[Connection]:
+        """A transaction, rolled back on any exception."""
+
+    @abstractmethod
+    def _format_version(self, connection: Connection) -> int:
+        """0 for an empty database."""
+
+    @abstractmethod
+    def _set_format_version(self, connection: Connection, version: int) -> None: ...
+
+    def pages(self, hashes: Sequence[str]) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        for start in range(0, len(hashes), _PAGES_PER_QUERY):
+            some = hashes[start : start + _PAGES_PER_QUERY]
+            found.update(self._rows(f"SELECT hash, data FROM pages WHERE hash IN ({','.join('?' * len(some))})", *some))
+        return found
+
+    def get(self, kind: type[D], id: str) -> D | None:
+        return next(iter(self._documents(kind, "AND id = ?", id)), None)
+
+    def find(self, kind: type[D], label: str | None = None) -> list[D]:
+        return self._documents(kind, "") if label is None else self._documents(kind, "AND label = ?", label)
+
+    def head(self, line: str) -> Revision | None:
+        return next(iter(self._revisions(line, "ORDER BY number DESC LIMIT 1")), None)
+
+    def revisions(self, line: str, first: int, last: int) -> list[Revision]:
+        return self._revisions(line, "AND number BETWEEN ? AND ? ORDER BY number", first, last)
+
+    def revision_with_key(self, line: str, key: str) -> Revision | None:
+        return next(iter(self._revisions(line, "AND key = ?", key)), None)
+
+    def events(self, before: int | None, limit: int) -> list[tuple[int, Event]]:
+        query = "SELECT sequence, body FROM events WHERE sequence < ? ORDER BY sequence DESC LIMIT ?"
+        rows = self._rows(query, before or 1 << 62, limit)
+        return [(sequence, msgspec.json.decode(body, type=Event)) for sequence, body in rows]
+
+    def commit(self, batch: Batch) -> None:
+        with self._committing(batch.events) as connection:
+            # Documents come first: their row locks make the checks of heads below reliable.
+            for document in batch.unchanged:
+                query = f"SELECT 1 FROM documents WHERE kind = ? AND id = ? AND version = ? {self.share_lock}"
+                _expect(connection.execute(query, _identity(document)).fetchall())
+            for document in batch.saved:
+                _expect(_save(connection, document).rowcount)
+            for document in batch.deleted:
+                query = "DELETE FROM documents WHERE kind = ? AND id = ? AND version = ?"
+                _expect(connection.execute(query, _identity(document)).rowcount)
+            for line, number in batch.heads.items():
+                [(head,)] = connection.execute("SELECT max(number) FROM revisions WHERE line = ?", [line]).fetchall()
+                _expect(head == number)
+            for revision in batch.revisions:
+                row = revision.line, revision.number, revision.key, revision.root, _json(revision)
+                query = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+                _expect(connection.execute(query, row).rowcount)
+            connection.executemany(
+                "INSERT INTO pages VALUES (?, ?) ON CONFLICT DO NOTHING", sorted(batch.pages.items())
+            )
+            connection.executemany("INSERT INTO events (body) VALUES (?)", [[_json(event)] for event in batch.events])
+        for document in batch.saved:
+            document.version += 1
+
+    def publish(self, event: Event) -> None:
+        self._tell_listeners(event)
+
+    def subscribe(self, listener: Listener) -> Callable[[], None]:
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    @contextmanager
+    def _committing(self, events: Sequence[Event]) -> Iterator[Connection]:
+        """A transaction whose events are published if it commits."""
+        with self._writing() as connection:
+            yield connection
+        for event in events:
+            self.publish(event)
+
+    def _tell_listeners(self, event: Event) -> None:
+        for listener in list(self._listeners):
+            try:
+                listener(event)
+            except Exception:
+                # The commit stands, so its caller must not be told that it failed.
+                logging.getLogger("redraft").exception("An event listener failed")
+
+    def _migrate(self) -> None:
+        with self._reading() as connection:
+            version = self._format_version(connection)
+        if version > FORMAT_VERSION:
+            message = f"This workspace has format {version}; this Redraft reads formats up to {FORMAT_VERSION}."
+            raise RedraftError("unsupported", message, "Upgrade Redraft. The workspace has not been changed.")
+        if version < FORMAT_VERSION:
+            with self._writing() as connection:
+                for step in MIGRATIONS[self._format_version(connection) :]:
+                    for statement in step:
+                        connection.execute(statement.format_map(self.column_types))
+                self._set_format_version(connection, FORMAT_VERSION)
+
+    def _rows(self, query: str, *parameters: object) -> list[Any]:
+        with self._reading() as connection:
+            return connection.execute(query, parameters).fetchall()
+
+    def _documents(self, kind: type[D], condition: str, *parameters: object) -> list[D]:
+        rows = self._rows(f"SELECT body FROM documents WHERE kind = ? {condition}", kind.kind, *parameters)
+        return [msgspec.json.decode(body, type=kind) for (body,) in rows]
+
+    def _revisions(self, line: str, condition: str, *parameters: object) -> list[Revision]:
+        rows = self._rows(f"SELECT body FROM revisions WHERE line = ? {condition}", line, *parameters)
+        return [_decode_revision(body) for (body,) in rows]
+
+
+def _identity(document: Document) -> tuple[str, str, int]:
+    return document.kind, document.id, document.version
+
+
+def _save(connection: Connection, document: Document) -> Cursor:
+    version = document.version + 1
+    values = document.label, version, _json(msgspec.structs.replace(document, version=version))
+    if not document.version:
+        query = "INSERT INTO documents VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+        return connection.execute(query, (document.kind, document.id, *values))
+    query = "UPDATE documents SET label = ?, version = ?, body = ? WHERE kind = ? AND id = ? AND version = ?"
+    return connection.execute(query, (*values, *_identity(document)))
+
+
+def _expect(held: object) -> None:
+    if not held:
+        raise Collision
