@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.workspace import Workspace
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -15,3 +17,16 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("REDRAFT_FORBID_SKIPS"):
         report.outcome, report.longrepr = "failed", f"Skips are forbidden here: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def workspace(tmp_path_factory):
+    """One server for all tests, each of which makes its own Units and Worktrees in it."""
+    with Workspace(tmp_path_factory.mktemp("shared")) as shared:
+        yield shared
+
+
+@pytest.fixture
+def fresh_workspace(tmp_path):
+    with Workspace(tmp_path) as fresh:
+        yield fresh

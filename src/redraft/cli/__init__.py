@@ -1,0 +1,54 @@
+"""The `redraft` command: a thin client of the server, whose time is mostly imports."""
+
+import json
+import os
+import sys
+
+from redraft.cli.command import Invocation, Parser
+from redraft.cli.commands import COMMANDS, add_commands
+from redraft.core.errors import RedraftError
+
+__all__ = ["main"]
+
+_ABOUT = "Agents edit spreadsheets, documents and decks in a draft; people review and merge. Try `redraft demo`."
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")
+    try:
+        _run(words)
+        sys.stdout.flush()
+    except RedraftError as error:
+        _report(error, "--json" in words)
+        return 2 if error.code == "usage" else 1
+    except KeyboardInterrupt:
+        print("Interrupted. A commit is either whole or absent: `redraft history` shows which.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        _report(RedraftError.internal(error), "--json" in words)
+        return 1
+    return 0
+
+
+def _run(words: list[str]) -> None:
+    if words == ["--version"]:
+        from redraft import __version__
+
+        return print(f"redraft {__version__}")
+    parser = Parser(prog="redraft", description=_ABOUT)
+    # Setting up every command's parser would take as long as most commands do.
+    named = [name for name in COMMANDS if name.split() == words[: name.count(" ") + 1]]
+    add_commands(parser.add_subparsers(required=True, metavar="COMMAND"), named or COMMANDS)
+    options = parser.parse_args(words or ["--help"])
+    return Invocation(options).run()
+
+
+def _report(error: RedraftError, as_json: bool) -> None:
+    text = f"error ({error.code}): {error.message}\n{error.hint}".strip()
+    print(json.dumps(error.as_json(), ensure_ascii=False) if as_json else text, file=sys.stderr)

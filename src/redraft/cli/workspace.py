@@ -1,0 +1,62 @@
+"""Commands on the workspace as a whole, and the Facade reference, which needs none."""
+
+from redraft.cli import text
+from redraft.cli.command import Invocation, command, flag, option
+from redraft.client.connection import choose_workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from redraft.cli.command import Reply
+
+_NO_OPEN = flag("--no-open", "only print the link")
+_TYPE = option("--type", choices=("sheet", "doc", "slide"), help="only this Unit type")
+
+
+@command("demo", "build sample Units, draft an edit as an agent would, and open its review", _NO_OPEN, show=text.link)
+def demo(run: Invocation) -> "Reply":
+    run.connection("owner")
+    return _opened(run, run.call("demo"))
+
+
+@command("open", "sign in to the Web app", option("worktree", nargs="?", metavar="WORKTREE"), _NO_OPEN, show=text.link)
+def open_app(run: Invocation) -> "Reply":
+    run.connection("owner")
+    return _opened(run, run.call("sign-in-link", run.given("worktree")))
+
+
+def _opened(run: Invocation, link: "Reply") -> "Reply":
+    if not run.options.no_open:
+        import subprocess
+        import sys
+
+        # In a process of its own, as some browsers write to standard output or do not return.
+        quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        subprocess.Popen([sys.executable, "-P", "-m", "webbrowser", "-t", link["url"]], start_new_session=True, **quiet)
+    return link
+
+
+@command("stop", "end the workspace's server", show=lambda reply: "Stopped." if reply["stopped"] else "Not running.")
+def stop(run: Invocation) -> "Reply":
+    return {"stopped": choose_workspace(run.options.workspace).stop_server()}
+
+
+@command("api find", "search by task", option("words", nargs="+", metavar="WORD"), _TYPE, show=text.matches)
+def find(run: Invocation) -> "Reply":
+    from redraft.runtime import reference
+
+    return _matches(reference.find(run.options.words, run.options.type))
+
+
+@command("api show", "describe by name", option("names", nargs="+", metavar="NAME"), _TYPE, show=text.matches)
+def show(run: Invocation) -> "Reply":
+    from redraft.runtime import reference
+
+    return _matches(reference.show(run.options.names, run.options.type))
+
+
+def _matches(entries: object) -> "Reply":
+    import msgspec
+
+    return {"matches": msgspec.to_builtins(entries)}

@@ -1,0 +1,149 @@
+"""Calling operations: on a local workspace's server, or on one at a URL."""
+
+import _socket
+import json
+import os
+import time
+
+from redraft.client.workspace import LocalWorkspace, nearest_workspace
+from redraft.core.errors import RedraftError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+TRUNK = ""
+"""The `target` that means trunk. Any other text is a Worktree's id or name."""
+
+_RETRY_PAUSES = (0, 0.2, 1)
+
+
+def path_for(operation: str, target: str | None = None, unit: str | None = None) -> str:
+    """The one adapter from target and Unit to a URL: the routes are the same under trunk and under each Worktree."""
+    scope = "" if target is None else "/trunk" if target == TRUNK else f"/worktrees/{_quoted(target)}"
+    return f"/api{scope}{'' if unit is None else f'/units/{_quoted(unit)}'}/{operation}"
+
+
+def new_key() -> str:
+    return os.urandom(16).hex()
+
+
+def _quoted(name: str) -> str:
+    if name.isascii() and name.replace("_", "").isalnum():
+        return name
+    from urllib.parse import quote
+
+    return quote(name, safe="", errors="replace")
+
+
+def _base64(value: bytes) -> str:
+    from binascii import b2a_base64
+
+    return b2a_base64(value, newline=False).decode()
+
+
+class Connection:
+    """Subclasses say how bytes reach the server."""
+
+    def call(
+        self, operation: str, fields: "dict[str, Any] | None" = None, target: str | None = None, unit: str | None = None
+    ) -> "dict[str, Any]":
+        """Returns the reply, or raises its error. Fields that are None are left out, and bytes go as base64.
+
+        A request with an idempotency `key` is sent again if its reply is lost.
+        """
+        given = {name: value for name, value in (fields or {}).items() if value is not None}
+        path, body = path_for(operation, target, unit), json.dumps(given, default=_base64).encode()
+        pauses = list(_RETRY_PAUSES if "key" in given else ())
+        while True:
+            try:
+                status, content = self.post(path, body)
+                reply: dict[str, Any] = json.loads(content)
+                break
+            except (OSError, ValueError) as error:
+                if not pauses:
+                    hint = "Check that it is running, and look at the current state before trying again."
+                    raise RedraftError("unavailable", f"The server did not answer: {error}.", hint) from None
+                time.sleep(pauses.pop(0))
+        if status != 200:
+            raise RedraftError(**reply.get("error") or {"code": "unavailable", "message": f"HTTP status {status}."})
+        return reply
+
+    def post(self, path: str, body: bytes) -> tuple[int, bytes]:
+        """The status and body of the reply. Raises OSError if there is none."""
+        raise NotImplementedError
+
+
+class LocalConnection(Connection):
+    """Starts the server if it has to. It writes HTTP to a bare socket, as http.client takes 40 ms to import."""
+
+    def __init__(self, workspace: LocalWorkspace, role: str = "agent") -> None:
+        self.workspace = workspace
+        self._role = role
+
+    def post(self, path: str, body: bytes) -> tuple[int, bytes]:
+        if about := self.workspace.announced_server():
+            try:
+                status, content = self._exchange(about, path, body)
+            except ConnectionRefusedError:
+                pass
+            else:
+                # Anything else means that another program has taken a dead server's port.
+                if status != 401 and content.startswith(b"{"):
+                    return status, content
+        return self._exchange(self.workspace.start_server(), path, body)
+
+    def _exchange(self, about: "dict[str, Any]", path: str, body: bytes) -> tuple[int, bytes]:
+        head = (
+            f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1:{about['port']}\r\nConnection: close\r\n"
+            f"Authorization: Bearer {about['tokens'][self._role]}\r\nContent-Length: {len(body)}\r\n\r\n"
+        )
+        channel = _socket.socket(_socket.AF_INET, _socket.SOCK_STREAM)
+        try:
+            channel.connect(("127.0.0.1", about["port"]))
+            channel.sendall(head.encode() + body)
+            reply = b"".join(iter(lambda: channel.recv(1 << 20), b""))
+        finally:
+            channel.close()
+        if not reply:
+            raise ConnectionResetError("it closed the connection")
+        return int(reply[9:12]), reply.partition(b"\r\n\r\n")[2]
+
+
+class RemoteConnection(Connection):
+    def __init__(self, url: str, token: str | None) -> None:
+        from urllib.parse import urlsplit
+
+        self._url = urlsplit(url.rstrip("/"))
+        if self._url.scheme not in ("http", "https") or not self._url.hostname:
+            raise RedraftError("usage", f"{url!r} is not a server's address.", "Write it as https://HOST[:PORT].")
+        self._headers = {"Content-Type": "application/json", **({"Authorization": f"Bearer {token}"} if token else {})}
+
+    def post(self, path: str, body: bytes) -> tuple[int, bytes]:
+        import http.client
+
+        kind = http.client.HTTPSConnection if self._url.scheme == "https" else http.client.HTTPConnection
+        channel = kind(self._url.netloc, timeout=900)
+        try:
+            channel.request("POST", self._url.path + path, body, self._headers)
+            response = channel.getresponse()
+            return response.status, response.read()
+        except http.client.HTTPException as error:
+            raise ConnectionError(repr(error)) from None
+        finally:
+            channel.close()
+
+
+def choose_workspace(folder: str | None) -> LocalWorkspace:
+    return LocalWorkspace(folder or os.environ.get("REDRAFT_WORKSPACE") or nearest_workspace())
+
+
+def choose_connection(folder: str | None, server: str | None, role: str | None) -> Connection:
+    """What was given comes first, then the environment, then the nearest workspace."""
+    if folder and server:
+        raise RedraftError(
+            "usage", "Both a workspace and a server were named.", "Give one of --workspace and --server."
+        )
+    if not (url := server or (None if folder else os.environ.get("REDRAFT_SERVER"))):
+        return LocalConnection(choose_workspace(folder), role or "agent")
+    return RemoteConnection(url, os.environ.get("REDRAFT_TOKEN"))

@@ -1,0 +1,1 @@
+"""The ASGI application, its operations, sign-in, rooms and workers."""

@@ -1,0 +1,92 @@
+"""The Web app's files, and signing in to it."""
+
+from pathlib import Path
+from urllib.parse import parse_qs
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, RedirectResponse, Response
+from starlette.routing import Route
+from starlette.staticfiles import StaticFiles
+
+from redraft.collab import credentials
+from redraft.core.errors import RedraftError
+from redraft.server.access import base_url
+from redraft.server.api import read_body
+from redraft.server.service import Service
+from redraft.store.contract import Batch
+
+WEB = Path(__file__).parent.parent / "web"
+
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cache-control": "no-cache",
+}
+
+
+class Pages:
+    """Only the sign-in page and what it loads, under `static/public/`, need no credential."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._gate = service.gate
+        self._files = StaticFiles(directory=WEB)
+
+    def routes(self) -> list[Route]:
+        return [
+            Route("/", self._index),
+            Route("/static/{path:path}", self._static),
+            Route("/signin", self._sign_in, methods=["GET", "POST"]),
+            Route("/signout", self._sign_out, methods=["POST"]),
+        ]
+
+    async def _index(self, request: Request) -> Response:
+        try:
+            await self._service.in_thread(lambda: self._gate.identify(request))
+        except RedraftError as error:
+            if error.code != "unauthenticated":
+                raise
+            return FileResponse(WEB / "public" / "signin.html", 401, _HEADERS)
+        return FileResponse(WEB / "index.html", headers=_HEADERS)
+
+    async def _static(self, request: Request) -> Response:
+        path = request.path_params["path"]
+        if not path.startswith("public/") or ".." in path:
+            await self._service.in_thread(lambda: self._gate.identify(request))
+        response = await self._files.get_response(path, request.scope)
+        response.headers.update(_HEADERS)
+        return response
+
+    async def _sign_in(self, request: Request) -> Response:
+        """Trades a link's ticket, or a token from the sign-in form, for a cookie."""
+        form = parse_qs((await read_body(request, 4096)).decode(errors="replace"))
+        token, ticket = form.get("token", [""])[0].strip(), request.query_params.get("ticket", "")
+        secret = await self._service.in_thread(lambda: self._start_session(token, ticket))
+        home = base_url(request)
+        response = RedirectResponse(f"{home}/" if secret else f"{home}/?refused", 303, _HEADERS)
+        if secret:
+            path, secure = request.scope.get("root_path") or "/", home.startswith("https")
+            seconds = credentials.SESSION_SECONDS
+            response.set_cookie(self._gate.cookie, secret, seconds, path=path, secure=secure, httponly=True)
+        return response
+
+    async def _sign_out(self, request: Request) -> Response:
+        secret = request.cookies.get(self._gate.cookie, "")
+        await self._service.in_thread(lambda: self._end_session(secret))
+        return RedirectResponse(f"{base_url(request)}/", 303, _HEADERS)
+
+    def _start_session(self, token: str, ticket: str) -> str | None:
+        store = self._service.store
+        shown = credentials.verify(store, token, "token") if token else credentials.redeem(store, ticket, "sign-in")
+        if shown is None:
+            return None
+        parent = shown.id if token else shown.parent
+        return credentials.issue(store, "session", shown.actor, credentials.SESSION_SECONDS, parent)[0]
+
+    def _end_session(self, secret: str) -> None:
+        if session := credentials.verify(self._service.store, secret, "session"):
+            self._service.store.commit(Batch(deleted=[session], events=[credentials.ended(session)]))
