@@ -50,7 +50,7 @@ class Connection:
     ) -> "dict[str, Any]":
         """Returns the reply, or raises its error. Fields that are None are left out, and bytes go as base64.
 
-        A request with an idempotency `key` is sent again if its reply is lost.
+        A request with an idempotency `key` is sent again if its reply is lost, or says `unavailable`.
         """
         given = {name: value for name, value in (fields or {}).items() if value is not None}
         path, body = path_for(operation, target, unit), json.dumps(given, default=_base64).encode()
@@ -59,12 +59,13 @@ class Connection:
             try:
                 status, content = self.post(path, body)
                 reply: dict[str, Any] = json.loads(content)
-                break
+                if status != 503 or not pauses:
+                    break
             except (OSError, ValueError) as error:
                 if not pauses:
                     hint = "Check that it is running, and look at the current state before trying again."
                     raise RedraftError("unavailable", f"The server did not answer: {error}.", hint) from None
-                time.sleep(pauses.pop(0))
+            time.sleep(pauses.pop(0))
         if status != 200:
             raise RedraftError(**reply.get("error") or {"code": "unavailable", "message": f"HTTP status {status}."})
         return reply

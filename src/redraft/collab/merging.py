@@ -187,14 +187,12 @@ def _plan_as_previewed(call: Call, worktree: Worktree, unit: Unit, previewed: di
 
 def _refuse_unreviewed(call: Call, worktree: Worktree, made: Sequence[Plan]) -> None:
     _refuse_conflicts(worktree, made)
-    seen = targets.last_look(call, worktree).revisions
-    for plan in made if seen else ():
-        last_seen = seen.get(plan.unit.id)
-        if last_seen is None and plan.member.reviewed_revision is None:
-            continue
-        first = (last_seen or plan.member.first_revision) + 1
-        unseen = call.store.revisions(plan.draft_head.line, first, plan.draft_head.number)
-        if any(revision.author != call.actor.name for revision in unseen):
+    look = targets.last_look(call, worktree)
+    for plan in made if look.revisions else ():
+        # A Unit that they passed over then counts as seen up to the time of that look.
+        since = look.revisions.get(plan.unit.id)
+        later = call.store.revisions(plan.draft_head.line, (since or 0) + 1, plan.draft_head.number)
+        if any(each.author != call.actor.name and (since or each.time > look.time) for each in later):
             raise _stale(worktree, f"The draft of {plan.unit.name!r} has changed since you last looked at it.")
     if warnings := [warning.message for plan in made for warning in plan.warnings]:
         hint = f"Read `redraft worktree preview {worktree.id}`, then merge with its --preview id."

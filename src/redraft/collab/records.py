@@ -94,10 +94,11 @@ class Worktree(Document, kw_only=True):
 
 
 class Look(Document, kw_only=True):
-    """The draft revision of each Unit that one person last saw in one Worktree."""
+    """The draft revision of each Unit that one person last saw in one Worktree. `time` is that of their first look."""
 
     kind = "look"
     revisions: dict[str, int] = field(default_factory=dict)
+    time: float = 0
 
 
 class PreviewedUnit(Struct, kw_only=True):

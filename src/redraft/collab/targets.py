@@ -1,6 +1,7 @@
 """The one place where "this Unit, on trunk or in that Worktree" is resolved, read and committed to."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ class Target:
 
 def last_look(call: Call, worktree: Worktree) -> Look:
     id = f"{worktree.id}/{call.actor.name}"
-    return call.store.get(Look, id) or Look(id=id)
+    return call.store.get(Look, id) or Look(id=id, time=time.time())
 
 
 @retried
