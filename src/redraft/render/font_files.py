@@ -27,6 +27,7 @@ BUNDLED_FALLBACKS = (
     CHINESE,
     FontFile(BUNDLED_FOLDER / "DroidSansFallbackFull.ttf", "Droid Sans Fallback"),
     FontFile(BUNDLED_FOLDER / "DejaVuSans.ttf", "DejaVu Sans"),
+    FontFile(BUNDLED_FOLDER / "NotoEmoji_400Regular.ttf", "Noto Emoji"),
 )
 
 _SAME_METRICS = {
@@ -61,6 +62,12 @@ def font_file(family: str, bold: bool = False, italic: bool = False) -> FontFile
             return fallback
     similar = (family for family, pattern in _LOOK_ALIKES.items() if re.search(pattern, name))
     return _bundled(next(similar, "Liberation Sans"), bold, italic)
+
+
+def is_substituted(family: str) -> bool:
+    """Whether a look-alike with other widths draws it."""
+    name = family.strip().lower()
+    return name not in _BUNDLED_FAMILY and name not in _installed()
 
 
 def fallback_files(bold: bool, italic: bool) -> Iterator[FontFile]:

@@ -81,6 +81,8 @@ class Scene:
         self.undrawn += picture.undrawn
 
     def text(self, text: str, font: Font, x: float, baseline: float) -> None:
+        if font.color == "none":
+            return
         shaped = shape(text, font.family, font.bold, font.italic)
         self._missing |= shaped.missing
         uses = []

@@ -125,7 +125,7 @@ def _scientific(value: Decimal, pattern: _Pattern, tokens: Tokens) -> tuple[Deci
     power = value.adjusted() // step * step if value else 0
     if _rounded(value.scaleb(-power), pattern.places) >= 10**step:
         power += step
-    letter, plus = tokens[0].text
+    letter, plus = tokens[0].text[0], tokens[0].text[1]
     sign = "-" if power < 0 else plus.strip("-")
     return value.scaleb(-power), letter + sign + _whole(str(abs(power)), tokens[1:])
 

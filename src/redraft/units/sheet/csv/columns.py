@@ -1,0 +1,75 @@
+"""What each field means. A column is judged as a whole, and whatever stays in doubt stays text."""
+
+import re
+from collections.abc import Collection
+
+from redraft.units.sheet.csv.dates import is_unordered, proven_order, read_date
+from redraft.units.sheet.csv.guard import unguarded
+from redraft.units.sheet.csv.numbers import decimal_marks, read_number
+
+Typed = tuple[str | float | bool, str]
+"""A value and its number format."""
+
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,10})")
+_PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,7})\.[0-9]{0,6}[1-9]")
+_NUMERIC = re.compile(r"[^A-Za-z]{0,5}[0-9]|[A-Za-z]{3,9}\.? [0-9]|[A-Z]{1,2}\$|[-(][A-Z]{1,2}\$")
+_BARE_EXPONENT = re.compile(r"[0-9]+[eE][0-9]+")
+_LETTERS_AND_DIGITS = re.compile(r"[0-9]+[A-Za-z][0-9A-Za-z]*")
+_BOOLEANS = {"TRUE": True, "FALSE": False}
+
+
+class Column:
+    """`typed` maps each distinct field to its meaning. The `unclear` lists hold fields that were left as text."""
+
+    def __init__(self, fields: Collection[str]) -> None:
+        self.typed: dict[str, Typed] = {}
+        self.unclear_dates: list[str] = []
+        self.unclear_numbers: list[str] = []
+        self._waiting: list[str] = []
+        self._points: list[str] = []
+        for field in fields:
+            text = field.strip()
+            if _PLAIN.fullmatch(text):
+                self.typed[field] = int(text), "General"
+            elif _PLAIN_DECIMAL.fullmatch(text):
+                self._points.append(field)
+            elif _NUMERIC.match(text):
+                self._waiting.append(field)
+            else:
+                self.typed[field] = _BOOLEANS.get(text.upper(), unguarded(field)), "General"
+        self.marks = decimal_marks(self._waiting)
+        if any(decimal_marks([field]) for field in self._points):
+            self.marks.add(".")
+
+    def settle(self, usual_mark: str | None, date_order: str | None) -> None:
+        """Reads numbers and dates. `usual_mark` is the file's decimal mark, for a column that proves none."""
+        mark = next(iter(self.marks)) if len(self.marks) == 1 else None if self.marks else usual_mark
+        if mark == ".":
+            self.typed |= {field: (float(field), "General") for field in self._points}
+        else:
+            self._waiting += self._points
+        unordered = [text for field in self._waiting if is_unordered(text := field.strip())]
+        order = date_order or proven_order(unordered)
+        exponents_are_codes = self._has_codes()
+        for field in self._waiting:
+            text = field.strip()
+            typed = None if exponents_are_codes and _BARE_EXPONENT.fullmatch(text) else self._number(field, mark)
+            typed = typed or read_date(text, order)
+            if not typed and unordered and is_unordered(text):
+                self.unclear_dates.append(field)
+            self.typed[field] = typed or (unguarded(field), "General")
+
+    def _number(self, field: str, mark: str | None) -> tuple[float, str] | None:
+        if mark:
+            return read_number(field.strip(), mark)
+        point, comma = (read_number(field.strip(), each) for each in ".,")
+        if point and comma and point[0] != comma[0]:
+            self.unclear_numbers.append(field)
+            return None
+        return point or comma
+
+    def _has_codes(self) -> bool:
+        """Whether `12E3` is a code here: it is beside others like `12F3`, or beside no other number."""
+        others = [field for field in self._waiting if not _BARE_EXPONENT.fullmatch(field)]
+        has_numbers = others or self._points or any(type(value) is int for value, _ in self.typed.values())
+        return not has_numbers or any(map(_LETTERS_AND_DIGITS.fullmatch, others))

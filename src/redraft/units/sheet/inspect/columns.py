@@ -1,0 +1,111 @@
+"""A short portrait of each column: its heading, the type of its values, samples, and its formulas."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
+from typing import Any
+
+from redraft.units.sheet.cells import BLANK, Cell, Error
+from redraft.units.sheet.formula.address import Area, column_name
+from redraft.units.sheet.formula.references import shift_text
+from redraft.units.sheet.number_format import is_date_format
+from redraft.units.sheet.shown import formula_at, json_value, number_format
+from redraft.units.sheet.worksheet import Worksheet
+
+Rows = Mapping[int, Mapping[int, Cell]]
+
+_TOP_ROWS, _SPREAD_ROWS, _BOTTOM_ROWS = 100, 40, 20
+_HEADER_DEPTH = 20
+_SAMPLES = 2
+_PATTERNS = 3
+
+
+def sample_rows(sheet: Worksheet, used: Area) -> tuple[Rows, bool]:
+    """Filled cells by row and column, and whether that is all of them. A long sheet gives its ends and a spread."""
+    is_whole = used.height <= 2 * (_TOP_ROWS + _SPREAD_ROWS + _BOTTOM_ROWS)
+    areas = [used]
+    if not is_whole:
+        spread = range(used.top + _TOP_ROWS, used.bottom - _BOTTOM_ROWS, used.height // _SPREAD_ROWS)
+        areas = [
+            used._replace(bottom=used.top + _TOP_ROWS - 1),
+            *(used._replace(top=row, bottom=row) for row in spread),
+        ]
+        areas.append(used._replace(top=used.bottom - _BOTTOM_ROWS + 1))
+    rows: dict[int, dict[int, Cell]] = {}
+    for area in areas:
+        for row, column, cell in sheet.cells(area):
+            if not cell.is_blank:
+                rows.setdefault(row, {})[column] = cell
+    return rows, is_whole
+
+
+def header_row(sheet: Worksheet, rows: Rows) -> int | None:
+    """The first row that is about as wide as the data, and is text or stands out from the row under it."""
+    top = list(rows.items())[:_HEADER_DEPTH]
+    width = max((len(cells) for _, cells in top), default=0)
+    for (row, cells), (_, following) in pairwise(top):
+        if len(cells) > width / 2:
+            is_text = sum(isinstance(cell.value, str) for cell in cells.values()) >= 0.8 * len(cells)
+            bold = [
+                all(sheet.book.styles.get(c.style).get("bold") for c in each.values()) for each in (cells, following)
+            ]
+            return row if is_text or bold == [True, False] else None
+    return None
+
+
+def describe_columns(sheet: Worksheet, rows: Rows, header: int | None) -> Iterator[dict[str, Any]]:
+    for column in sorted({column for cells in rows.values() for column in cells}):
+        cells = {row: found[column] for row, found in rows.items() if column in found and row > (header or 0)}
+        types = Counter(_type(sheet, cell) for cell in cells.values() if cell.value not in (None, ""))
+        values = dict.fromkeys(_short(json_value(sheet.book, cell)) for cell in cells.values())
+        yield {
+            "column": column_name(column),
+            "header": _short(json_value(sheet.book, rows.get(header or 0, {}).get(column, BLANK))),
+            "type": "/".join(name for name, _ in types.most_common()) or "blank",
+            "samples": [value for value in values if value not in (None, "")][:_SAMPLES],
+            "formulas": _patterns(sheet, column, cells),
+        }
+
+
+def _type(sheet: Worksheet, cell: Cell) -> str:
+    for kind, name in ((str, "text"), (bool, "boolean"), (Error, "error")):
+        if isinstance(cell.value, kind):
+            return name
+    return "date" if is_date_format(number_format(sheet.book, cell)) else "number"
+
+
+def _short(value: str | float | bool | None) -> str | float | bool | None:
+    if isinstance(value, str):
+        return shortened(value, 28)
+    return float(f"{value:.8g}") if isinstance(value, float) else value
+
+
+def shortened(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def _patterns(sheet: Worksheet, column: int, cells: Mapping[int, Cell]) -> list[str]:
+    """The longest stretches of one formula filled down, as `D2:D9 =B2*C2`."""
+    stretches: list[list[int]] = []
+    for has_formula, group in groupby(cells, lambda row: bool(cells[row].formula)):
+        stretches += _alike(sheet, column, list(group)) if has_formula else []
+    longest = sorted(sorted(stretches, key=lambda rows: rows[0] - rows[-1])[:_PATTERNS])
+    patterns = []
+    for rows in longest:
+        text = sheet.formula_text(cells[rows[0]], sheet.rows.id_at(rows[0]), sheet.columns.id_at(column))
+        patterns.append(f"{Area(rows[0], column, rows[-1], column)} {shortened(text or '', 80)}")
+    return patterns + [f"and {len(stretches) - _PATTERNS} more"] * (len(stretches) > _PATTERNS)
+
+
+def _alike(sheet: Worksheet, column: int, rows: Sequence[int]) -> list[list[int]]:
+    stretches: list[list[int]] = []
+    first = ""
+    for row in rows:
+        text = formula_at(sheet, row, column) or ""
+        if first and shift_text(first, row - stretches[-1][0], 0) == text:
+            stretches[-1].append(row)
+        else:
+            first = text
+            stretches.append([row])
+    return stretches

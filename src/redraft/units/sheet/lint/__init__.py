@@ -1,0 +1,149 @@
+"""Faults in a workbook that a careful reader would want to hear of."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from redraft.core import limits
+from redraft.core.ids import digest
+from redraft.core.snapshot import Snapshot
+from redraft.units.protocol import Finding, Scope
+from redraft.units.sheet.book import Book
+from redraft.units.sheet.cells import BLANK
+from redraft.units.sheet.formula.address import GRID, MAX_ROWS, Area
+from redraft.units.sheet.layout.draw import page_box
+from redraft.units.sheet.layout.geometry import FITTED_ROWS, Geometry
+from redraft.units.sheet.layout.lettering import Lettering
+from redraft.units.sheet.lint.faults import Fault, Strip
+from redraft.units.sheet.lint.fit import FitRules
+from redraft.units.sheet.lint.patterns import check_constant
+from redraft.units.sheet.lint.totals import check_total, may_be_total
+from redraft.units.sheet.lint.values import ValueRules
+from redraft.units.sheet.results import dependents
+from redraft.units.sheet.scope import address, page_of, sheets_in
+from redraft.units.sheet.shown import is_number
+from redraft.units.sheet.worksheet import Row, Worksheet
+
+_GROUPED_FROM = 3
+_FOLLOWED_EDITS = 200
+
+
+def lint(snapshot: Snapshot, scope: Scope) -> list[Finding]:
+    book, earlier = Book(snapshot), scope.changed_since
+    lettering = Lettering(book)
+    geometries = {sheet: Geometry(sheet, lettering) for sheet in book.sheets()}
+    faults: list[Fault] = []
+    for sheet, asked in sheets_in(book, scope, hidden=True):
+        for area in [GRID] if earlier is None else _changed_areas(sheet, earlier):
+            if part := area.overlap(asked or GRID):
+                faults += _check(geometries[sheet], part)
+        if earlier is not None:
+            faults += _check_totals_over_edits(sheet, earlier)
+    distinct = {(page_of(fault.sheet), fault.rule, fault.column, fault.row): fault for fault in faults}
+    runs = sorted(
+        _runs(fault for _, fault in sorted(distinct.items())), key=lambda run: (run[0].sheet.rank, run[0][2:4])
+    )
+    findings: list[Finding] = []
+    for sheet in geometries:
+        for rule in dict.fromkeys(run[0].rule for run in runs if run[0].sheet is sheet):
+            alike = [run for run in runs if run[0].sheet is sheet and run[0].rule == rule]
+            findings += (_finding(geometries[sheet], run) for run in alike[: limits.FINDINGS_PER_RULE])
+            if unlisted := sum(map(len, alike[limits.FINDINGS_PER_RULE :])):
+                findings[-1].message += f" {unlisted:,} more such cells on this sheet are not listed."
+    return findings
+
+
+def _check(geometry: Geometry, area: Area) -> Iterator[Fault]:
+    sheet = geometry.sheet
+    values, fit = ValueRules(sheet), FitRules(geometry)
+    for strip in _strips(sheet, area):
+        for id, cell in strip.cells.items():
+            if (
+                cell.value is None
+                or not (column := sheet.columns.position(id))
+                or not area.left <= column <= area.right
+            ):
+                continue
+            if not sheet.hidden:
+                yield from fit.check(strip, column, cell)
+            if not is_number(cell.value):
+                yield from values.check(strip, id, column, cell)
+            elif cell.formula:
+                if may_be_total(cell.formula):
+                    yield from check_total(sheet, strip.row, column)
+            elif _is_near_formulas(sheet, strip, id, column) and sheet.cell(strip.row, column).value is not None:
+                yield from check_constant(sheet, strip.row, column, cell.value)
+
+
+def _is_near_formulas(sheet: Worksheet, strip: Strip, id: int, column: int) -> bool:
+    if strip.above.get(id, BLANK).formula or strip.below.get(id, BLANK).formula:
+        return True
+    return column > 1 and all(strip.cells.get(sheet.columns.id_at(column + step), BLANK).formula for step in (-1, 1))
+
+
+def _strips(sheet: Worksheet, area: Area) -> Iterator[Strip]:
+    def rows() -> Iterator[tuple[int, Row]]:
+        for row, _, cells in sheet.scan_rows(max(area.top - 1, 1), min(area.bottom + 1, MAX_ROWS), results=True):
+            yield row, cells
+        yield -1, {}
+
+    before: tuple[int, Row] = (-1, {})
+    current = before
+    for after in rows():
+        if area.top <= (row := current[0]) <= area.bottom:
+            yield Strip(
+                row, before[1] if before[0] == row - 1 else {}, current[1], after[1] if after[0] == row + 1 else {}
+            )
+        before, current = current, after
+
+
+def _changed_areas(sheet: Worksheet, earlier: Snapshot) -> Iterator[Area]:
+    """The rows that differ, with their neighbours, and the top of the sheet if its widths or merged cells do."""
+    snapshot = sheet.book.snapshot()
+    if snapshot.fingerprint(sheet.raw_collection) != earlier.fingerprint(sheet.raw_collection):
+        yield GRID
+        return
+    collections = sheet.cells_collection, sheet.results_collection, sheet.row_formats.collection
+    ids = {id for collection in collections for id, _, _ in earlier.changes(snapshot, collection)}
+    rows = {row for id in ids if (row := sheet.rows.place(id))}
+    near = sorted({row + step for row in rows for step in range(-2, 3) if 1 <= row + step <= MAX_ROWS})
+    for _, run in groupby(enumerate(near), lambda pair: pair[1] - pair[0]):
+        span = [row for _, row in run]
+        yield GRID._replace(top=span[0], bottom=span[-1])
+    shapes = sheet.column_formats.collection, sheet.feature_collection("mergeCell")
+    if any(snapshot.fingerprint(name) != earlier.fingerprint(name) for name in shapes):
+        yield GRID._replace(bottom=FITTED_ROWS)
+
+
+def _check_totals_over_edits(sheet: Worksheet, earlier: Snapshot) -> Iterator[Fault]:
+    """A total may be far from the row that was added under its range, and is not recalculated by it."""
+    changes = earlier.changes(sheet.book.snapshot(), sheet.cells_collection)
+    edited = {(sheet.rows.place(id), column) for id, old, new in changes for column in {**(old or {}), **(new or {})}}
+    tops = sorted((row, id) for row, id in edited if row and row > 1 and (row - 1, id) not in edited)
+    for row, id in tops[:_FOLLOWED_EDITS]:
+        if (column := sheet.columns.position(id)) and is_number(sheet.value(row, column)):
+            for reader, *position in dependents(sheet, Area(row - 1, column, row - 1, column)):
+                yield from check_total(reader, *position)
+
+
+def _runs(faults: Iterable[Fault]) -> Iterator[list[Fault]]:
+    """Like faults down a column make one finding."""
+    for _, group in groupby(enumerate(faults), lambda pair: (*pair[1][:2], pair[1].column, pair[1].row - pair[0])):
+        run = [fault for _, fault in group]
+        yield from [run] if len(run) >= _GROUPED_FROM else ([fault] for fault in run)
+
+
+def _finding(geometry: Geometry, run: list[Fault]) -> Finding:
+    first, sheet = run[0], geometry.sheet
+    area = Area(first.row, first.column, run[-1].row, first.column)
+    likewise = f", and the {len(run) - 1:,} cells under it have the same fault" if len(run) > 1 else ""
+    return Finding(
+        key=digest(first.rule, sheet.id, sheet.box(area)),
+        rule=first.rule,
+        message=f"{area._replace(bottom=area.top)} {first.message}{likewise}.",
+        location=address(sheet, area),
+        page=page_of(sheet),
+        evidence={**first.evidence, "cells": len(run)},
+        fix=first.fix,
+        place={"sheet": sheet.name, "range": str(area)},
+        box=page_box(geometry, (geometry.merges.at(*area[:2]) if area.size == 1 else None) or area),
+    )

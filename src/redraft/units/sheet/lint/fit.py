@@ -1,0 +1,72 @@
+"""Rules about what the reader cannot see: numbers that show as ####, and text that is cut off."""
+
+from collections.abc import Iterator
+
+from redraft.units.sheet.cells import Cell
+from redraft.units.sheet.formula.address import Area
+from redraft.units.sheet.layout.geometry import Geometry
+from redraft.units.sheet.layout.window import Placed, place_text
+from redraft.units.sheet.lint.faults import Fault, Strip
+from redraft.units.sheet.number_format import format_value
+from redraft.units.sheet.shown import display_text, is_number, number_format
+
+# A cut of less than this, in points, leaves every letter legible.
+_LEEWAY = 2.5
+_REMEMBERED = 100_000
+
+
+class FitRules:
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry, self._sheet = geometry, geometry.sheet
+        self._fitting: set[tuple[object, ...]] = set()
+
+    def check(self, strip: Strip, column: int, cell: Cell) -> Iterator[Fault]:
+        geometry, row, value = self._geometry, strip.row, cell.value
+        area = geometry.merges.at(row, column) or Area(row, column, row, column)
+        # Digits are all one width, so one measure serves for every number of the same size.
+        likeness = (len(str(abs(int(value)))), value < 0) if isinstance(value, int | float) else value
+        key = likeness, cell.style, cell.rich, area.left, area.right, geometry.stated_rows.size(row)
+        if key in self._fitting or area[:2] != (row, column) or not key[-1]:
+            return
+        box, style = geometry.rect(area), self._sheet.book.styles.get(cell.style)
+        placed = place_text(geometry, (row, column), cell, style, {}, box)
+        if placed and placed.block.hashes:
+            yield self._hashes(row, column, cell)
+        elif placed and isinstance(value, str) and max(_lost(placed._replace(room=placed.box))) > _LEEWAY:
+            position = self._sheet.columns.position
+            neighbours = {at: other for id, other in strip.cells.items() if (at := position(id))}
+            if placed := place_text(geometry, (row, column), cell, style, neighbours, box):
+                yield from self._clipped(area, value, placed)
+        elif len(self._fitting) < _REMEMBERED and area.height == 1:
+            self._fitting.add(key)
+
+    def _hashes(self, row: int, column: int, cell: Cell) -> Fault:
+        book, value = self._sheet.book, cell.value
+        message, fix = f"shows #### in place of {display_text(book, cell).strip()}", "Widen or autofit the column."
+        if is_number(value) and not format_value(value, number_format(book, cell), book.date1904).showable:
+            message, fix = f"shows ####, as {value} is no date", "Correct the value, or give it another number format."
+        evidence = {"value": str(value), "number_format": number_format(book, cell)}
+        return Fault("number-shows-hashes", self._sheet, row, column, message, fix, evidence)
+
+    def _clipped(self, area: Area, text: str, placed: Placed) -> Iterator[Fault]:
+        across, down = _lost(placed)
+        if area.size == 1 and self._geometry.grows(area.top):
+            down = 0
+        if max(across, down) > _LEEWAY:
+            fix = (
+                "Widen the column, or wrap the text." if across > down else "Make the row taller, or the column wider."
+            )
+            evidence = {"text": text[:200], "hidden_points": round(max(across, down), 1)}
+            yield Fault("text-clipped", self._sheet, area.top, area.left, "has text that is cut off", fix, evidence)
+
+
+def _lost(placed: Placed) -> tuple[float, float]:
+    """How much of the text's width and height is hidden. The space above and below letters does not count."""
+    block, _, left, room = placed
+    if block.turn % 90:
+        return 0, 0
+    width, height = block.size
+    trailing = block.trailing_space if block.align == "left" else 0
+    across = max(room.left - left, 0) + max(left + width - trailing - room.right, 0)
+    ink = height if block.turn else sum(line.height for line in block.lines) * 0.92 - block.lines[0].height * 0.2
+    return across, ink - room.height
