@@ -2,13 +2,13 @@
 
 import base64
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import NamedTuple
 
 from redraft.core.ids import digest
-from redraft.render.fonts import EM, describe_missing
+from redraft.render.fonts import EM, Face, describe_missing
 from redraft.render.picture import Box, Picture
 from redraft.render.text import Font, Line, shape, text_width, wrap
 
@@ -54,7 +54,7 @@ class Scene:
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = width, height
         self.undrawn: list[str] = []
-        self._missing: set[str] = set()
+        self.missing: set[str] = set()
         self._definitions: dict[str, str] = {}
         self._body: list[str] = []
 
@@ -84,23 +84,29 @@ class Scene:
         if font.color == "none":
             return
         shaped = shape(text, font.family, font.bold, font.italic)
-        self._missing |= shaped.missing
+        self.missing |= shaped.missing
+        scale, baseline = font.size / EM, baseline - font.rise
+        self.glyphs(shaped.glyphs, font.size, font.color, x, baseline)
+        thickness = max(0.75, font.size / 16)
+        drops = [font.size * 0.08 + 2 * thickness * index for index in range(font.underline)]
+        for drop in drops + [-font.size * 0.3] * font.strike:
+            self.rect(Rect(x, baseline + drop, shaped.advance * scale, thickness), font.color)
+
+    def glyphs(
+        self, glyphs: Iterable[tuple[Face, int, int, int]], size: float, color: str, x: float, baseline: float
+    ) -> None:
+        """Glyphs that are placed already: (face, glyph, across, up), in thousandths of `size` from (x, baseline)."""
         uses = []
-        for face, glyph, across, up in shaped.glyphs:
+        for face, glyph, across, up in glyphs:
             id = f"{face.key}{glyph}"
             if id not in self._definitions:
                 if not (outline := face.outline(glyph)):
                     continue
                 self._definitions[id] = f'<path id="{id}" d="{outline}"/>'
             uses.append(f'<use href="#{id}" x="{across}" y="{up}"/>' if up else f'<use href="#{id}" x="{across}"/>')
-        scale, baseline = font.size / EM, baseline - font.rise
         if uses:
-            matrix = f"matrix({scale:.5g} 0 0 {-scale:.5g} {number(x)} {number(baseline)})"
-            self._body.append(f'<g transform="{matrix}" fill="{escape(font.color)}">{"".join(uses)}</g>')
-        thickness = max(0.75, font.size / 16)
-        drops = [font.size * 0.08 + 2 * thickness * index for index in range(font.underline)]
-        for drop in drops + [-font.size * 0.3] * font.strike:
-            self.rect(Rect(x, baseline + drop, shaped.advance * scale, thickness), font.color)
+            matrix = f"matrix({size / EM:.5g} 0 0 {-size / EM:.5g} {number(x)} {number(baseline)})"
+            self._body.append(f'<g transform="{matrix}" fill="{escape(color)}">{"".join(uses)}</g>')
 
     def line(self, line: Line, x: float, baseline: float) -> None:
         for text, font in line.spans:
@@ -137,6 +143,20 @@ class Scene:
         size = _attributes({"width": side, "height": side, "patternUnits": "userSpaceOnUse"})
         return self._paint("pattern", size, f"<path{_attributes({'d': data, 'fill': color})}/>")
 
+    def tiling(self, uri: str, first: Rect) -> str:
+        """A paint that repeats an image, with one copy over `first`."""
+        image = f'<image {_placed(first._replace(left=0, top=0))} preserveAspectRatio="none" href="{escape(uri)}"/>'
+        return self._paint("pattern", f' {_placed(first)} patternUnits="userSpaceOnUse"', image)
+
+    def clip_path(self, data: str) -> str:
+        """A value for a group's `clip_path`."""
+        return self._paint("clipPath", "", f"<path{_attributes({'d': data})}/>")
+
+    def blur(self, box: Rect, radius: float) -> str:
+        """A value for the `filter` of something that lies within `box`."""
+        region = f' {_placed(box.inset(-2 * radius, -2 * radius))} filterUnits="userSpaceOnUse"'
+        return self._paint("filter", region, f'<feGaussianBlur stdDeviation="{number(radius / 2)}"/>')
+
     @contextmanager
     def group(self, **style: str | float) -> Iterator[None]:
         self._body.append(f"<g{_attributes(style)}>")
@@ -161,7 +181,7 @@ class Scene:
             f'viewBox="0 0 {width} {height}"><defs>{"".join(self._definitions.values())}</defs>'
             f"{''.join(self._body)}</svg>"
         )
-        undrawn = [*dict.fromkeys(self.undrawn), *describe_missing(self._missing)]
+        undrawn = [*dict.fromkeys(self.undrawn), *describe_missing(self.missing)]
         return Picture(
             page=page, title=title, width=self.width, height=self.height, svg=svg, boxes=list(boxes), undrawn=undrawn
         )

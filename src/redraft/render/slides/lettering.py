@@ -1,0 +1,66 @@
+"""The glyphs of a laid-out run, with those that its font lacks taken from other fonts."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from redraft.render.fonts import EM, Face, find_face
+from redraft.render.scene import Rect
+from redraft.render.slides.display import PX, Glyph, Run
+from redraft.render.text import shape
+
+Placed = tuple[Face, int, int, int]
+
+
+class Lettering(NamedTuple):
+    """`glyphs` are as `Scene.glyphs` takes them. Other lengths are points."""
+
+    glyphs: list[Placed]
+    size: float
+    x: float
+    baseline: float
+    missing: set[str]
+
+    def ink(self) -> list[Rect]:
+        """The bounds of each glyph that leaves a mark."""
+        scale, found = self.size / EM, []
+        for face, glyph, across, up in self.glyphs:
+            if (bounds := face.font.get_glyph_extents(glyph)) and bounds.width:
+                left, top = (
+                    self.x + (across + bounds.x_bearing) * scale,
+                    self.baseline - (up + bounds.y_bearing) * scale,
+                )
+                found.append(Rect(left, top, bounds.width * scale, -bounds.height * scale))
+        return found
+
+
+def letter(run: Run, family: str) -> Lettering:
+    face, scale = find_face(family, run.bold, run.italic), EM / max(run.font_size_px, 0.01)
+    baseline = run.glyphs[0].y_offset if run.glyphs else 0
+    placed: list[Placed] = []
+    missing: set[str] = set()
+    for is_known, group in groupby(run.glyphs, lambda glyph: bool(glyph.glyph_id)):
+        glyphs = list(group)
+        spots = [
+            (round((each.x + each.x_offset - run.x) * scale), round((baseline - each.y_offset) * scale))
+            for each in glyphs
+        ]
+        if is_known:
+            placed += [(face, each.glyph_id, *spot) for each, spot in zip(glyphs, spots, strict=True)]
+            continue
+        shaped = shape(_text_of(glyphs, run), family, run.bold, run.italic)
+        missing |= shaped.missing
+        if len(shaped.glyphs) == len(glyphs) and shaped.advance == EM * len(glyphs):
+            # Square characters keep the engine's spacing, which may be justified.
+            placed += [(*each[:2], *spot) for each, spot in zip(shaped.glyphs, spots, strict=True)]
+        else:
+            placed += [(other, glyph, spots[0][0] + across, up) for other, glyph, across, up in shaped.glyphs]
+    return Lettering(placed, run.font_size_px * PX, run.x * PX, baseline * PX, missing)
+
+
+def _text_of(glyphs: list[Glyph], run: Run) -> str:
+    """Clusters count UTF-16 units from the start of the story. A bullet has none of its own."""
+    if run.start == run.end:
+        return run.text.strip()
+    first, last = min(each.cluster for each in glyphs), max(each.cluster for each in glyphs)
+    end = min((each.cluster for each in run.glyphs if each.cluster > last), default=run.end)
+    return run.text.encode("utf-16-le")[2 * (first - run.start) : 2 * (end - run.start)].decode("utf-16-le", "ignore")
