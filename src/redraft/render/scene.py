@@ -66,7 +66,13 @@ class Scene:
         self._body.append(f"<path{_attributes({'d': data, 'fill': fill, **style})}/>")
 
     def polyline(self, points: Sequence[tuple[float, float]], fill: str = "none", **style: str | float) -> None:
-        self.path("M" + "L".join(f"{number(x)} {number(y)}" for x, y in points), fill, **style)
+        self.segments([points], fill, **style)
+
+    def segments(
+        self, lines: Iterable[Sequence[tuple[float, float]]], fill: str = "none", **style: str | float
+    ) -> None:
+        """Several polylines as one path."""
+        self.path("".join("M" + "L".join(f"{number(x)} {number(y)}" for x, y in line) for line in lines), fill, **style)
 
     def circle(self, x: float, y: float, radius: float, fill: str, **style: str | float) -> None:
         self._body.append(f"<circle{_attributes({'cx': x, 'cy': y, 'r': radius, 'fill': fill, **style})}/>")

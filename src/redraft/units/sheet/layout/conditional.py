@@ -36,8 +36,8 @@ def apply_conditional_formats(window: Window, undrawn: list[str]) -> dict[Positi
                 else:
                     changes[position] = _over(changes.get(position, {}), effect)
                     stopped.update([position] if is_true(rule.element.get("stopIfTrue")) else [])
-        except RedraftError as error:
-            undrawn.append(f"The conditional format on {rule.areas[0]}: {error.message}")
+        except (RedraftError, ValueError) as error:
+            undrawn.append(f"The conditional format on {rule.areas[0]}: {error}")
     for position, change in changes.items():
         window.styles[position] = _over(change, window.styles[position])
     return decorations

@@ -38,7 +38,7 @@ def draw_chart_sheet(geometry: Geometry) -> Picture:
     scene = Scene(CHART_SHEET.width, CHART_SHEET.height)
     scene.rect(CHART_SHEET, "#FFFFFF")
     for drawing in drawings(geometry):
-        draw_drawing(scene, drawing, drawing.box)
+        draw_drawing(scene, geometry, drawing, drawing.box)
     return scene.picture(page_of(geometry.sheet), geometry.sheet.name)
 
 

@@ -1,15 +1,66 @@
 """Draws pictures, charts and shapes."""
 
+from redraft.core.errors import RedraftError
+from redraft.core.ids import digest
+from redraft.render.picture import Picture
 from redraft.render.scene import Rect, Scene
 from redraft.units.sheet.layout.anchors import Drawing, drawings
+from redraft.units.sheet.layout.geometry import Geometry
 from redraft.units.sheet.layout.window import Window
+from redraft.units.sheet.memo import remembered
+
+_SLIDE_KINDS = ("shape", "picture", "group", "SmartArt")
+_OVERHANG = 36
 
 
 def draw_drawings(scene: Scene, window: Window) -> None:
     for drawing in drawings(window.geometry):
-        if (box := window.shifted(drawing.box)).meets(window.frame):
-            draw_drawing(scene, drawing, box)
+        if _reach(drawing, box := window.shifted(drawing.box)).meets(window.frame):
+            draw_drawing(scene, window.geometry, drawing, box)
+    for kind, what in (("controls", "Form controls"), ("oleObjects", "Embedded objects")):
+        if window.sheet.setting(kind) is not None:
+            scene.undrawn.append(what)
 
 
-def draw_drawing(scene: Scene, drawing: Drawing, box: Rect) -> None:
-    scene.placeholder(box, f"{drawing.kind[:1].upper()}{drawing.kind[1:]} “{drawing.name}”")
+def draw_drawing(scene: Scene, geometry: Geometry, drawing: Drawing, box: Rect) -> None:
+    name = f"{drawing.kind[:1].upper()}{drawing.kind[1:]} “{drawing.name}”"
+    try:
+        if drawing.kind == "chart" and drawing.charts():
+            key = geometry.key, "chart", drawing.feature.id, box.width, box.height
+            scene.embed(remembered(key, lambda: _chart(geometry, drawing)), box)
+        elif drawing.kind in _SLIDE_KINDS:
+            scene.embed(_shape(geometry, drawing), _reach(drawing, box))
+        else:
+            scene.placeholder(box, name)
+    except (RedraftError, ValueError, ArithmeticError) as error:
+        scene.placeholder(box, f"{name} ({error})")
+
+
+def _chart(geometry: Geometry, drawing: Drawing) -> Picture:
+    from redraft.units.chart import draw_chart
+    from redraft.units.sheet.chart_cache import refresh_caches
+
+    sheet, space = geometry.sheet, drawing.charts()[0].element()
+    refresh_caches(space, sheet)
+    return draw_chart(space, sheet.book.theme(), max(drawing.box.width, 1), max(drawing.box.height, 1), framed=True)
+
+
+def _shape(geometry: Geometry, drawing: Drawing) -> Picture:
+    from redraft.render.slides.painter import draw_deck
+    from redraft.units.sheet.layout.carrier import carrier_deck
+
+    slide = _reach(drawing, drawing.box)
+    box = drawing.box._replace(left=drawing.box.left - slide.left, top=drawing.box.top - slide.top)
+    # Only a group with a chart in it looks different when cells change.
+    content = geometry.key if drawing.charts() else geometry.sheet.book.snapshot().fingerprint("parts")
+    key = content, "shape", digest(drawing.feature.record), box
+    return remembered(key, lambda: draw_deck(carrier_deck(drawing, box, slide.width, slide.height))[0])
+
+
+def _reach(drawing: Drawing, box: Rect) -> Rect:
+    """With room for what sticks out: lines, shadows, text and turned corners."""
+    if drawing.kind not in _SLIDE_KINDS:
+        return box
+    is_turned = drawing.content.find("{*}*/{*}xfrm[@rot]") is not None
+    margin = _OVERHANG + is_turned * max(box.width, box.height) / 2
+    return box.inset(-margin, -margin)

@@ -6,10 +6,10 @@ from redraft.ooxml import xml
 from redraft.render.scene import Rect, Scene
 from redraft.units.sheet.colors import Colors
 from redraft.units.sheet.formula.address import match_area
-from redraft.units.sheet.layout.sources import source_cells
 from redraft.units.sheet.layout.window import Position, Window
 from redraft.units.sheet.markup import is_true
 from redraft.units.sheet.shown import is_number
+from redraft.units.sheet.sources import source_cells
 
 Points = Sequence[float | None]
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from redraft.units.sheet.cells import Formula
 from redraft.units.sheet.formula.address import GRID, Area, cell_name
 from redraft.units.sheet.formula.references import NO_AREA, Reference, shift_text, split
-from redraft.units.sheet.layout.sources import source_areas
 from redraft.units.sheet.lint.faults import Fault
 from redraft.units.sheet.lint.patterns import own_sheet_areas
 from redraft.units.sheet.number_format import is_date_format
 from redraft.units.sheet.results import dependents
 from redraft.units.sheet.shown import formula_at, is_number, number_format
+from redraft.units.sheet.sources import source_areas
 from redraft.units.sheet.worksheet import Worksheet
 
 _NAMES = r"SUM\(|AVERAGE\(|SUBTOTAL\("
