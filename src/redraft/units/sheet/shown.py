@@ -1,21 +1,18 @@
 """A cell as text: what it shows, and what one would type to get it."""
 
-import re
+from datetime import date, time
 from typing import TypeGuard
 
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell, Error, Value
-from redraft.units.sheet.dates import from_serial
+from redraft.units.sheet.edits.entry import read_typed
+from redraft.units.sheet.edits.values import to_plain
 from redraft.units.sheet.formula.address import GRID
 from redraft.units.sheet.formula.bound import stored_text
 from redraft.units.sheet.formula.grid import Host
-from redraft.units.sheet.number_format import display, is_date_format
+from redraft.units.sheet.number_format import display
 from redraft.units.sheet.text import decode_text
 from redraft.units.sheet.worksheet import Worksheet
-
-_READS_AS_OTHER = re.compile(
-    r"['=].*|\s*(?:true|false|#[A-Z/0]+[!?]?|[-+(]?[$€£¥]?\.?\d[-\d\s.,:/eT+]*[%)]?)\s*", re.I | re.S
-)
 
 
 def is_number(value: Value) -> TypeGuard[int | float]:
@@ -34,15 +31,10 @@ def display_text(book: Book, cell: Cell) -> str:
 
 def json_value(book: Book, cell: Cell) -> str | float | bool | None:
     """A date is ISO text, and an error is its code."""
-    value = cell.value
-    if isinstance(value, Error):
-        return value.code
-    if not is_number(value) or not is_date_format(code := number_format(book, cell)) or "[h" in code.lower():
-        return value
-    if not (moment := from_serial(value, book.date1904)):
-        return value
-    day, _, clock = moment.isoformat().partition("T")
-    return clock if value < 1 else day if value % 1 == 0 else f"{day}T{clock}"
+    if not is_number(cell.value):
+        return cell.value.code if isinstance(cell.value, Error) else cell.value
+    plain = to_plain(cell.value, book.styles.get(cell.style).get("number_format"), book.date1904)
+    return plain.isoformat() if isinstance(plain, date | time) else plain if isinstance(plain, int) else cell.value
 
 
 def input_text(sheet: Worksheet, cell: Cell, row: int, column: int) -> str:
@@ -50,7 +42,7 @@ def input_text(sheet: Worksheet, cell: Cell, row: int, column: int) -> str:
     if formula := sheet.formula_text(cell, sheet.rows.id_at(row), sheet.columns.id_at(column)):
         return formula
     if isinstance(cell.value, str):
-        return f"'{cell.value}" if _READS_AS_OTHER.fullmatch(cell.value) else cell.value
+        return f"'{cell.value}" if cell.value[:1] == "=" or read_typed(cell.value)[0] != cell.value else cell.value
     value = json_value(sheet.book, cell)
     return value.replace("T", " ") if isinstance(value, str) and value[0] != "#" else _exact(value)
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection
 
+from redraft.units.sheet.cells import Error
 from redraft.units.sheet.csv.dates import is_unordered, proven_order, read_date
 from redraft.units.sheet.csv.guard import unguarded
-from redraft.units.sheet.csv.numbers import decimal_marks, read_number
+from redraft.units.sheet.csv.numbers import bare, decimal_marks, read_number
 
-Typed = tuple[str | float | bool, str]
+Typed = tuple[str | float | bool | Error, str]
 """A value and its number format."""
 
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,10})")
@@ -15,7 +16,8 @@ _PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,7})\.[0-9]{0,6}[1-9]")
 _NUMERIC = re.compile(r"[^A-Za-z]{0,5}[0-9]|[A-Za-z]{3,9}\.? [0-9]|[A-Z]{1,2}\$|[-(][A-Z]{1,2}\$")
 _BARE_EXPONENT = re.compile(r"[0-9]+[eE][0-9]+")
 _LETTERS_AND_DIGITS = re.compile(r"[0-9]+[A-Za-z][0-9A-Za-z]*")
-_BOOLEANS = {"TRUE": True, "FALSE": False}
+_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
+_WORDS: dict[str, bool | Error] = {"TRUE": True, "FALSE": False, **{code: Error(code) for code in _ERRORS}}
 
 
 class Column:
@@ -28,7 +30,7 @@ class Column:
         self._waiting: list[str] = []
         self._points: list[str] = []
         for field in fields:
-            text = field.strip()
+            text = bare(field)
             if _PLAIN.fullmatch(text):
                 self.typed[field] = int(text), "General"
             elif _PLAIN_DECIMAL.fullmatch(text):
@@ -36,23 +38,23 @@ class Column:
             elif _NUMERIC.match(text):
                 self._waiting.append(field)
             else:
-                self.typed[field] = _BOOLEANS.get(text.upper(), unguarded(field)), "General"
-        self.marks = decimal_marks(self._waiting)
-        if any(decimal_marks([field]) for field in self._points):
+                self.typed[field] = _WORDS.get(text.upper(), unguarded(field)), "General"
+        self.marks = decimal_marks(map(bare, self._waiting))
+        if any(decimal_marks([bare(field)]) for field in self._points):
             self.marks.add(".")
 
     def settle(self, usual_mark: str | None, date_order: str | None) -> None:
         """Reads numbers and dates. `usual_mark` is the file's decimal mark, for a column that proves none."""
         mark = next(iter(self.marks)) if len(self.marks) == 1 else None if self.marks else usual_mark
         if mark == ".":
-            self.typed |= {field: (float(field), "General") for field in self._points}
+            self.typed |= {field: (float(bare(field)), "General") for field in self._points}
         else:
             self._waiting += self._points
-        unordered = [text for field in self._waiting if is_unordered(text := field.strip())]
+        unordered = [text for field in self._waiting if is_unordered(text := bare(field))]
         order = date_order or proven_order(unordered)
         exponents_are_codes = self._has_codes()
         for field in self._waiting:
-            text = field.strip()
+            text = bare(field)
             typed = None if exponents_are_codes and _BARE_EXPONENT.fullmatch(text) else self._number(field, mark)
             typed = typed or read_date(text, order)
             if not typed and unordered and is_unordered(text):
@@ -61,8 +63,8 @@ class Column:
 
     def _number(self, field: str, mark: str | None) -> tuple[float, str] | None:
         if mark:
-            return read_number(field.strip(), mark)
-        point, comma = (read_number(field.strip(), each) for each in ".,")
+            return read_number(bare(field), mark)
+        point, comma = (read_number(bare(field), each) for each in ".,")
         if point and comma and point[0] != comma[0]:
             self.unclear_numbers.append(field)
             return None

@@ -11,6 +11,7 @@ _NUMBER = re.compile(
     rf"(?P<close>\))?(?P<after>\s?(?:%|{_CURRENCY}))?(?P<end>[-)])?"
 )
 _PHONE_DIGITS = 7
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％／：", "0123456789.,-+%/:")
 
 
 def _layout(mark: str, group: str) -> re.Pattern[str]:
@@ -22,12 +23,17 @@ def _layout(mark: str, group: str) -> re.Pattern[str]:
 _LAYOUTS = {".": _layout(".", ","), ",": _layout(",", ".")}
 
 
+def bare(field: str) -> str:
+    """Without the spaces around it, and with ordinary digits."""
+    return field.strip() if field.isascii() else field.strip().translate(_FULL_WIDTH)
+
+
 def decimal_marks(fields: Iterable[str]) -> set[str]:
     """The marks that some field proves: `1,5` and `1.234,56` prove a comma, but `1,234` proves nothing."""
     found = set()
     for field in fields:
         if ("." in field and "." not in found) or ("," in field):
-            digits = match["digits"] if (match := _NUMBER.fullmatch(field.strip())) else "x"
+            digits = match["digits"] if (match := _NUMBER.fullmatch(field)) else "x"
             fitting = [mark for mark, layout in _LAYOUTS.items() if layout.fullmatch(digits)]
             # 192.168.100.200 is an address, and proves nothing either.
             if len(fitting) == 1 and fitting[0] in digits:

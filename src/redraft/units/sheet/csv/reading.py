@@ -10,6 +10,7 @@ from redraft.core.errors import RedraftError
 from redraft.ooxml import xml
 from redraft.units.protocol import Source
 from redraft.units.sheet.blank import STYLE_SHEET, blank_package
+from redraft.units.sheet.cells import Error
 from redraft.units.sheet.csv.columns import Column, Typed
 from redraft.units.sheet.csv.table import read_table
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, column_name
@@ -119,6 +120,8 @@ def _cell_tail(typed: Typed, formats: dict[str, int], strings: dict[str, int]) -
     value, code = typed
     if isinstance(value, str):
         return value and f'" t="s"><v>{strings.setdefault(value, len(strings))}</v></c>'
+    if isinstance(value, Error):
+        return f'" t="e"><v>{value}</v></c>'
     if isinstance(value, bool):
         return f'" t="b"><v>{value:d}</v></c>'
     style = "" if code == "General" else f' s="{formats.setdefault(code, len(formats))}"'
@@ -127,7 +130,7 @@ def _cell_tail(typed: Typed, formats: dict[str, int], strings: dict[str, int]) -
 
 def _width(column: Column) -> int:
     """Wide enough for every number, and for the text near the top."""
-    typed = list(column.typed.values())
+    typed = [(value, code) for value, code in column.typed.values() if not isinstance(value, Error)]
     numbers = [pair for pair in typed if not isinstance(pair[0], str)]
     texts = islice((pair for pair in typed if isinstance(pair[0], str)), _MEASURED_FIELDS)
     extremes = [min(numbers), max(numbers), *numbers[-_MEASURED_FIELDS:]] if numbers else []

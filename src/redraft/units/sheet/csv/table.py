@@ -89,8 +89,7 @@ def _rows(text: str, delimiter: str, quoted: bool) -> list[list[str]]:
         io.StringIO(text, newline=""),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=sample.count(f"{delimiter} ") > 0.7 * sample.count(delimiter)
-        and f'{delimiter}"' not in sample,
+        skipinitialspace=sample.count(f"{delimiter} ") > 0.7 * sample.count(delimiter),
         strict=True,
     )
     rows: list[list[str]] = []

@@ -128,8 +128,10 @@ class Lettering:
     def _fit_number(self, cell: Cell, code: str, block: Block, font: Font, room: float) -> Block:
         """A number never spills or is cut. It gives up decimals if its format is General, and else turns into ####."""
         line, limit = block.lines[0], room * _slack(font) + 0.01
-        if line.width > limit and is_general(code) and isinstance(cell.value, int | float):
-            shorter = (format_value(cell.value, code, width=width) for width in range(10, 0, -1))
+        if is_general(code) and isinstance(cell.value, int | float) and room < math.inf:
+            # Excel counts characters here, so a decimal point takes the room of a digit.
+            most = max(int((room - MARGIN) / _digit_width(font)) - (cell.value < 0), len(f"{abs(cell.value):.0f}"))
+            shorter = (format_value(cell.value, code, width=width) for width in range(min(most, 11), 0, -1))
             lines = (single_line(_spans(each, font, room)) for each in shorter if each.showable)
             line = next((each for each in lines if each.width <= limit), line)
         if line.width > limit or block.hashes:

@@ -23,13 +23,13 @@ def check_constant(sheet: Worksheet, row: int, column: int, value: object) -> It
     # At either end of a column a number may be an opening balance or a total, unless its row has the formula's inputs.
     for side, other, step in ((above, below, -1), (below, above, 1)):
         alike = row + step >= 1 and sheet.style(row + step, column) == sheet.style(row, column)
-        if len(side) == 2 and not other and alike and _has_inputs_in_row(sheet, side[0], row):
+        if len(side) == 2 > len(other) and alike and _has_inputs_in_row(sheet, side[0], row):
             expected = side[0]
     if not expected:
         left, right = (_continued(sheet, row, column, 0, step) for step in (-1, 1))
         expected = left[0] if left and right and left[0] == right[0] and len(left + right) > 2 else None
     # A formula that would read this very cell shows that the cell is one of its inputs.
-    if expected and not any(area.holds(row, column) for area in own_sheet_areas(expected)):
+    if expected and "#REF!" not in expected and not any(area.holds(row, column) for area in own_sheet_areas(expected)):
         typed = to_typed(expected)
         message = f"holds the constant {value} where its neighbours have a formula"
         fix = f"Unless it is meant, write {typed} there."

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from redraft.core.errors import RedraftError
 from redraft.units.sheet.cells import BLANK, Cell, Error
-from redraft.units.sheet.csv.numbers import read_number
+from redraft.units.sheet.csv.numbers import bare, read_number
 from redraft.units.sheet.formula.address import Area, match_area
 from redraft.units.sheet.formula.storage import to_stored
 from redraft.units.sheet.lint.faults import Fault, Strip
@@ -42,7 +42,7 @@ class ValueRules:
             if value.startswith("=") and _is_formula(value):
                 fix = "Write it with set_formula, so that it is calculated."
                 yield Fault("formula-as-text", *at, "holds a formula as text", fix, {"text": value})
-            elif len(value) < 30 and read_number(value.strip(), ".") and not self._is_label(strip, id, column, cell):
+            elif _reads_as_number(value) and not self._is_label(strip, id, column, cell):
                 fix = "Write it as a number: sums and charts pass over text."
                 yield Fault("number-as-text", *at, f"holds the number {value.strip()} as text", fix, {"text": value})
 
@@ -61,6 +61,10 @@ class ValueRules:
         tables = (each.element() for each in self._sheet.features("table"))
         headed = (match_area(table.get("ref", "")) for table in tables if table.get("headerRowCount") != "0")
         return [*(area for each in ignored for area in each.areas()), *(a._replace(bottom=a.top) for a in headed if a)]
+
+
+def _reads_as_number(text: str) -> bool:
+    return len(text) < 30 and any(read_number(bare(text), mark) for mark in ".,")
 
 
 def _is_formula(text: str) -> bool:
