@@ -1,5 +1,6 @@
 """The Web app's files, and signing in to it."""
 
+import mimetypes
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -16,6 +17,9 @@ from redraft.server.service import Service
 from redraft.store.contract import Batch
 
 WEB = Path(__file__).parent.parent / "web"
+
+# The Windows registry may call it text/plain, and browsers then refuse to run the app.
+mimetypes.add_type("text/javascript", ".js")
 
 _HEADERS = {
     "content-security-policy": (

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,7 +24,7 @@ from redraft.server.service import Service
 from redraft.server.table import ServerCall
 from redraft.store.contract import Event
 
-_REFUSED, _TOO_SLOW = 4403, 4429
+_REFUSED, _BEHIND = 4403, 4429
 _RECHECK_SECONDS = 30
 _ACCESS_EVENTS = ("credential-ended", "access-changed")
 _PRESENCE_EVENTS = ("presence", "left", "roll-call")
@@ -38,17 +38,27 @@ class _Guest:
     unit: str | None
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     selection: Any = None
-    outbox: asyncio.Queue[tuple[Event, str]] = field(default_factory=asyncio.Queue)
-    overrun: bool = False
+    notices: deque[tuple[Event, str]] = field(default_factory=deque)
+    presence: dict[str, str] = field(default_factory=dict)
+    audible: dict[str | None, bool] = field(default_factory=dict)
+    is_behind: bool = False
+    has_mail: asyncio.Event = field(default_factory=asyncio.Event)
     recheck: asyncio.Event = field(default_factory=asyncio.Event)
 
     def offer(self, event: Event, text: str) -> None:
-        """Never waits: a guest who falls behind is sent away, and catches up by reconnecting."""
-        if self.outbox.qsize() < limits.ROOM_BACKLOG_MESSAGES:
-            self.outbox.put_nowait((event, text))
+        """Never waits. Of each other guest only the newest presence is kept, so a busy room crowds out no notice."""
+        if event.type in _PRESENCE_EVENTS:
+            self.presence[event.detail["guest"]] = text
         else:
-            self.overrun = True
-            self.recheck.set()
+            self.notices.append((event, text))
+        if max(len(self.notices), len(self.presence)) > limits.ROOM_BACKLOG_MESSAGES:
+            self.send_away()
+        self.has_mail.set()
+
+    def send_away(self) -> None:
+        """The guest catches up by reconnecting: the welcome gives the newest revision."""
+        self.is_behind = True
+        self.recheck.set()
 
     def event(self, type: str) -> Event:
         detail = {"guest": self.id, "role": self.call.actor.role, "selection": self.selection}
@@ -86,9 +96,12 @@ class Rooms:
             self._loop.call_soon_threadsafe(self._deliver, event)
 
     def _deliver(self, event: Event) -> None:
-        if event.type in _ACCESS_EVENTS:
+        if event.type in (*_ACCESS_EVENTS, "events-missed"):
             for guest in set[_Guest]().union(*self._guests.values()):
+                guest.audible.clear()
                 guest.recheck.set()
+                if event.type == "events-missed":
+                    guest.send_away()
             return
         guests = [guest for room in self._rooms_for(event) for guest in self._guests.get(room, ())]
         if event.type == "roll-call":
@@ -104,15 +117,19 @@ class Rooms:
             return []
         if event.unit is None:
             return [LOBBY, *(room for room in self._guests if room.startswith(f"{event.worktree}/"))]
-        on_trunk = event.worktree is None and event.type not in _PRESENCE_EVENTS
-        return [line_of(event.worktree, event.unit), *([LOBBY] if on_trunk else [])]
+        stays_in_room = event.type in (*_PRESENCE_EVENTS, "comment")
+        return [line_of(event.worktree, event.unit), *([] if stays_in_room else [LOBBY])]
 
     def _answer_roll_call(self, event: Event, guests: list[_Guest]) -> None:
         """Each server process tells a newcomer who is in the room on its side, in messages small enough for NOTIFY."""
-        others = [guest.event("presence") for guest in guests if guest.id != event.detail["guest"]]
+        newcomer = next((guest for guest in guests if guest.id == event.detail["guest"]), None)
+        others = [guest.event("presence") for guest in guests if guest is not newcomer]
         for present in others:
             present.detail["to"] = event.detail["guest"]
-        self._publish(*others)
+            if newcomer:
+                newcomer.offer(present, msgspec.json.encode(present).decode())
+        if not newcomer:
+            self._publish(*others)
 
     def _publish(self, *events: Event) -> None:
         def publish() -> None:
@@ -134,7 +151,8 @@ class Rooms:
         await socket.accept()
         # Joining comes before reading the head, so that no revision falls between the two.
         self._guests[room].add(guest)
-        tasks = [asyncio.create_task(part(socket, guest)) for part in (self._send, self._receive, self._supervise)]
+        parts = self._send(socket, guest), self._receive(socket, guest), self._supervise(guest)
+        tasks = [asyncio.create_task(part) for part in parts]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             failed = any(task.exception() for task in done)
@@ -147,7 +165,7 @@ class Rooms:
             if unit:
                 self._publish(guest.event("left"))
         with suppress(RuntimeError, WebSocketDisconnect, TimeoutError):
-            await asyncio.wait_for(socket.close(_TOO_SLOW if guest.overrun else _REFUSED if failed else 1000), 1)
+            await asyncio.wait_for(socket.close(_BEHIND if guest.is_behind else _REFUSED if failed else 1000), 1)
         return None
 
     async def _send(self, socket: WebSocket, guest: _Guest) -> None:
@@ -155,10 +173,23 @@ class Rooms:
         await socket.send_json({"type": "welcome", "guest": guest.id, "revision": revision})
         if guest.unit:
             self._publish(guest.event("roll-call"), guest.event("presence"))
-        while True:
-            event, text = await guest.outbox.get()
-            if guest.unit or await self._service.in_thread(partial(guest.may_hear, event)):
-                await socket.send_text(text)
+        while await guest.has_mail.wait():
+            if guest.notices:
+                event, text = guest.notices.popleft()
+                if guest.unit or await self._is_audible(guest, event):
+                    await socket.send_text(text)
+            elif guest.presence:
+                await socket.send_text(guest.presence.pop(next(iter(guest.presence))))
+            else:
+                guest.has_mail.clear()
+
+    async def _is_audible(self, guest: _Guest, event: Event) -> bool:
+        """A revision changes nobody's access, so a run of them costs each guest one look at the store."""
+        subject = event.worktree or event.unit
+        if event.type == "revision" and guest.audible.get(subject):
+            return True
+        guest.audible[subject] = audible = await self._service.in_thread(partial(guest.may_hear, event))
+        return audible
 
     async def _receive(self, socket: WebSocket, guest: _Guest) -> None:
         """A guest's one message is `{"selection": any JSON}`."""
@@ -170,10 +201,11 @@ class Rooms:
                     self._publish(guest.event("presence"))
                 await asyncio.sleep(started + 1 / limits.ROOM_MESSAGES_PER_SECOND - time.monotonic())
 
-    async def _supervise(self, socket: WebSocket, guest: _Guest) -> None:
+    async def _supervise(self, guest: _Guest) -> None:
         """Ends when the guest falls behind, and raises when they lose access."""
-        while not guest.overrun:
+        while not guest.is_behind:
             with suppress(TimeoutError):
                 await asyncio.wait_for(guest.recheck.wait(), _RECHECK_SECONDS)
             guest.recheck.clear()
+            guest.audible.clear()
             await self._service.in_thread(guest.head)

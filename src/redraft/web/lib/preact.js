@@ -1,0 +1,1 @@
+export * from "../vendor/standalone.module.js";

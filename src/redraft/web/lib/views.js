@@ -1,0 +1,100 @@
+// Drawn pieces of a Unit (tiles, pages and slides), fetched when they come into sight and kept in bounded memory.
+
+import { call, isOutage, pause } from "./api.js";
+import { useLoad, useRerender } from "./hooks.js";
+import { useLayoutEffect, useRef } from "./preact.js";
+
+export const PIXELS_PER_POINT = 4 / 3;
+const MOST_PIECES = 150;
+const REQUESTS_AT_ONCE = 3;
+
+/** @typedef {{key: string, source: Source, query: Fields}} Wanted */
+/** @typedef {{view?: any, url?: string, error?: unknown, loading: Promise<void>}} Piece */
+
+/** Least recently used first. @type {Map<string, Piece>} */
+const pieces = new Map();
+
+/** @param {string} path @param {Fields} fields @param {unknown} [version] what else decides the content @returns {Source} */
+export const sourceOf = (path, fields, version) => ({ key: JSON.stringify([path, fields, version]), path, fields });
+
+/** @param {Source} source @param {Fields} query @returns {Wanted} */
+export const pieceOf = (source, query) => ({ key: source.key + JSON.stringify(query), source, query });
+
+/** @param {Wanted} wanted @returns {Piece | undefined} */
+export function peek({ key }) {
+  const piece = pieces.get(key);
+  if (piece && pieces.delete(key)) pieces.set(key, piece);
+  return piece;
+}
+
+/** @param {Wanted} wanted */
+export function fetchPiece(wanted) {
+  const known = peek(wanted);
+  if (known) return known;
+  /** @type {Piece} */
+  const piece = { loading: draw(wanted).then((drawn) => void Object.assign(piece, drawn)) };
+  pieces.set(wanted.key, piece);
+  for (const [key, { url }] of pieces) {
+    if (pieces.size <= MOST_PIECES) break;
+    pieces.delete(key);
+    if (url) URL.revokeObjectURL(url);
+  }
+  return piece;
+}
+
+/** As an image, an SVG can run nothing and load nothing. @param {Wanted} wanted */
+async function draw({ key, source, query }) {
+  try {
+    const { svg, ...view } = (await call(`${source.path}/view`, { ...source.fields, query })).view;
+    if (!svg) return { view };
+    const image = new Image();
+    image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+    await image.decode();
+    return { view, url: image.src, image };
+  } catch (error) {
+    if (isOutage(error)) await pause(1000).then(() => pieces.delete(key));
+    return { error };
+  }
+}
+
+/** Fetches a few at a time, so that a fast scroll never queues what has gone by. @param {Wanted[]} wanted */
+export function usePieces(wanted) {
+  const rerender = useRerender();
+  const awaited = useRef(new Set()).current;
+  useLayoutEffect(() => {
+    for (const each of wanted) {
+      if (awaited.size >= REQUESTS_AT_ONCE) break;
+      const piece = fetchPiece(each);
+      if (piece.view || piece.error || awaited.has(piece)) continue;
+      awaited.add(piece);
+      piece.loading.then(() => {
+        awaited.delete(piece);
+        rerender();
+      });
+    }
+  });
+}
+
+/**
+ * The panes with their outlines. Newer content replaces the old only when all that is in sight has arrived, so
+ * nothing flickers, and the revision that an edit is based on is the one on the screen.
+ * @template Outline @param {Pane[]} panes @param {(frame: (Pane & {outline: Outline})[]) => Wanted[]} inSight
+ */
+export function useFrame(panes, inSight) {
+  const { value, error } = useLoad(panes.map((pane) => pane.source.key).join(), async () => {
+    const frame = await Promise.all(
+      panes.map(async (pane) => {
+        const piece = fetchPiece(pieceOf(pane.source, {}));
+        await piece.loading;
+        if (piece.error) throw piece.error;
+        return { ...pane, outline: /** @type {Outline} */ (piece.view) };
+      }),
+    );
+    await Promise.all(inSight(frame).map((wanted) => fetchPiece(wanted).loading));
+    return frame;
+  });
+  const current = (/** @type {Pane} */ shown, /** @type {number} */ index) =>
+    [panes[index], ...panes].find((pane) => pane?.source.key === shown.source.key);
+  const frame = value?.map((shown, index) => Object.assign(shown, current(shown, index)));
+  return { frame, error };
+}

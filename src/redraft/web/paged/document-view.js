@@ -1,0 +1,226 @@
+// A document's pages. Side by side, the two versions scroll so that the same paragraph stays level in both.
+
+import { useElement, useRerender, useSize } from "../lib/hooks.js";
+import { t } from "../lib/i18n.js";
+import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js";
+import { fetchPiece, PIXELS_PER_POINT, peek, useFrame, usePieces } from "../lib/views.js";
+import { Pending } from "../lib/widgets.js";
+import { Panes, placeIn } from "../review/panes.js";
+import { boxesOn, PageView, pageOf, pagePiece, rectOf, scaled } from "./page.js";
+import { ParagraphEditor } from "./paragraph-editor.js";
+
+const GAP = 20;
+const OVERSCAN = 400;
+
+/** @typedef {import("./page.js").PagedPane} PagedPane */
+
+/** Where the pages of one pane lie in its scroller. */
+class Column {
+  /** Where this code last scrolled it to, which is not the reader scrolling. */
+  expected = 0;
+
+  /** @param {PagedPane} pane @param {HTMLElement} element */
+  constructor(pane, element) {
+    this.pane = pane;
+    this.element = element;
+  }
+
+  /** @param {PagedPane} pane */
+  measure(pane = this.pane) {
+    const { pages } = pane.outline;
+    const scale = Math.min(
+      PIXELS_PER_POINT,
+      (this.element.clientWidth - 2 * GAP) / Math.max(...pages.map((page) => page.width)),
+    );
+    const tops = [GAP];
+    for (const page of pages) tops.push(tops[tops.length - 1] + page.height * scale + GAP);
+    const [from, to] = [
+      this.element.scrollTop - OVERSCAN,
+      this.element.scrollTop + this.element.clientHeight + OVERSCAN,
+    ];
+    return { scale, tops, inSight: pages.filter((_, index) => tops[index] < to && tops[index + 1] > from) };
+  }
+
+  /** How far down a place is; its page's top, until that has been fetched. @param {Place | null | undefined} place */
+  offsetOf(place) {
+    const page = pageOf(this.pane, place);
+    const { scale, tops } = this.measure();
+    return page && tops[page.page - 1] + (rectOf(boxesOn(this.pane, page), place?.id)?.top ?? 0) * scale;
+  }
+
+  /** @param {number} top */
+  scrollTo(top) {
+    this.element.scrollTop = top;
+    this.expected = this.element.scrollTop;
+  }
+
+  /** Levels another column by the first paragraph in sight that both have. @param {Column} other */
+  async lead(other) {
+    const { scale, tops, inSight } = this.measure();
+    const line = this.element.scrollTop + this.element.clientHeight / 3;
+    const placed = inSight.flatMap((page) =>
+      boxesOn(this.pane, page).map(({ id, top }) => ({ id, top: tops[page.page - 1] + top * scale })),
+    );
+    const anchor = placed.find(({ id, top }) => top >= line && pageOf(other.pane, { id }));
+    const page = anchor && pageOf(other.pane, anchor);
+    if (!page || this.element.scrollTop === 0) return other.scrollTo(this.element.scrollTop);
+    if (!peek(pagePiece(other.pane, page))?.view) await fetchPiece(pagePiece(other.pane, page)).loading;
+    other.scrollTo((other.offsetOf(anchor) ?? 0) - (anchor.top - this.element.scrollTop));
+  }
+}
+
+/** @param {ViewerProps} props */
+export function DocumentView({ panes, focus, submit, onPick }) {
+  const columns = useRef(/** @type {Map<boolean, Column>} */ (new Map())).current;
+  const reached = useRef(/** @type {Focus | null} */ (null));
+  const [selected, setSelected] = useState(/** @type {number | null} */ (null));
+  const { frame, error } = useFrame(panes, (/** @type {PagedPane[]} */ next) =>
+    next.flatMap(
+      (pane) =>
+        columns
+          .get(true)
+          ?.measure(pane)
+          .inSight.map((page) => pagePiece(pane, page)) ?? [],
+    ),
+  );
+
+  /** @param {Column} leader */
+  function level(leader) {
+    for (const other of columns.values()) if (other !== leader) leader.lead(other);
+  }
+
+  useLayoutEffect(() => {
+    const column = [columns.get(true), columns.get(false)].find(
+      (each) => each && pageOf(each.pane, placeIn(each.pane, focus)),
+    );
+    const place = column && placeIn(column.pane, focus);
+    const page = column && pageOf(column.pane, place);
+    if (!page || reached.current === focus) return;
+    reached.current = focus;
+    fetchPiece(pagePiece(column.pane, page)).loading.then(() => {
+      if (reached.current !== focus) return;
+      const { scrollTop, clientHeight } = column.element;
+      const offset = column.offsetOf(place) ?? 0;
+      if (offset < scrollTop + GAP || offset > scrollTop + clientHeight * 0.7)
+        column.scrollTo(offset - clientHeight / 3);
+      if (column.pane.revision) setSelected(place?.id ?? null);
+      level(column);
+    });
+  });
+  useLayoutEffect(() => {
+    const last = columns.get(true);
+    if (last) level(last);
+  }, [frame?.length]);
+
+  if (error || !frame) return html`<${Pending} error=${error} />`;
+  const content = (/** @type {PagedPane} */ pane, /** @type {number} */ index) =>
+    html`<${Pages} ...${{ pane, columns, selected, setSelected }} isLast=${index === frame.length - 1} onScroll=${level}
+      submit=${pane.revision ? submit : null} onPick=${index === frame.length - 1 ? onPick : null} />`;
+  return html`<div class="viewer">
+    ${submit && html`<p class="format-bar muted">${t("Click a paragraph to edit it. It is saved when you leave it.")}</p>`}
+    <${Panes} panes=${frame} content=${content} />
+  </div>`;
+}
+
+/**
+ * @param {{pane: PagedPane, columns: Map<boolean, Column>, isLast: boolean, onScroll: (column: Column) => void,
+ *   selected: number | null, setSelected: (id: number) => void, submit: Submit | null, onPick: ViewerProps["onPick"] | null}} props
+ */
+function Pages({ pane, columns, isLast, onScroll, selected, setSelected, submit, onPick }) {
+  const scroller = useElement();
+  const rerender = useRerender();
+  useSize(scroller);
+  useLayoutEffect(() => {
+    columns.set(isLast, new Column(pane, scroller.current));
+    return () => columns.delete(isLast);
+  }, []);
+  const column = columns.get(isLast);
+  if (column) column.pane = pane;
+  const { scale = 1, tops = [], inSight = [] } = column?.measure() ?? {};
+  usePieces(inSight.map((page) => pagePiece(pane, page)));
+  const { open, editor } = useParagraphEditor(pane, submit, scale, tops);
+
+  const home = pageOf(pane, selected === null ? null : { id: selected });
+  const location = home && pane.revision && boxesOn(pane, home).find((box) => box.id === selected)?.location;
+  useLayoutEffect(
+    () => onPick?.(location && selected !== null ? { place: { id: selected }, location } : null),
+    [selected, location],
+  );
+
+  function scrolled() {
+    rerender();
+    if (!column || column.element.scrollTop === column.expected) return;
+    column.expected = -1;
+    onScroll(column);
+  }
+
+  const boxProps = (/** @type {Box} */ box) => ({
+    onFocus: () => setSelected(box.id),
+    onClick: (/** @type {MouseEvent} */ event) => {
+      setSelected(box.id);
+      open(box, event.detail ? { x: event.clientX, y: event.clientY } : undefined);
+    },
+  });
+  const width = Math.max(...pane.outline.pages.map((page) => page.width)) * scale;
+  return html`<div class="pages ${submit ? "editable" : ""}" ref=${scroller} onScroll=${scrolled} tabindex="0" role="group" aria-label=${pane.caption}>
+    <div class="column" style=${{ width, height: tops.at(-1) }}>
+      <div>${inSight.map(
+        (page) => html`<div class="sheet-of-paper" key=${page.page} style=${{ top: tops[page.page - 1] }}>
+          <${PageView} ...${{ pane, page, scale, boxProps }} selected=${pane.revision ? selected : null} />
+        </div>`,
+      )}</div>
+      ${editor}
+    </div>
+  </div>`;
+}
+
+/** The open editor, over its paragraph; after it, what was typed, until the page has been drawn again.
+ * @param {PagedPane} pane @param {Submit | null} submit @param {number} scale @param {number[]} tops */
+function useParagraphEditor(pane, submit, scale, tops) {
+  const [opened, setOpened] = useState(
+    /** @type {{box: Box, siblings: Box[], revision: number, point?: object} | null} */ (null),
+  );
+  const [saving, setSaving] = useState(/** @type {{box: Box, text: string, until: number} | null} */ (null));
+  const lastStyles = useRef(/** @type {Map<number, Fields>} */ (new Map())).current;
+  const isSaving = saving !== null && saving.until > (pane.revision ?? Infinity);
+
+  /** Others' edits may move the paragraph, or take it away. @param {Box} box */
+  function styleOver({ id, size = 11 }) {
+    const page = pageOf(pane, { id });
+    const rect = page && rectOf(boxesOn(pane, page), id);
+    if (rect) {
+      const { left, top, width, height } = scaled(rect, scale);
+      lastStyles.set(id, { left, top: top + tops[page.page - 1], width, minHeight: height, fontSize: size * scale });
+    }
+    return lastStyles.get(id);
+  }
+
+  /** @param {Box} box @param {object} [point] */
+  function open(box, point) {
+    const { revision, outline } = pane;
+    if (!submit || !revision || !box.path || box.text === null || (isSaving && saving.box.id === box.id)) return;
+    setOpened({ box, revision, point, siblings: outline.pages.flatMap((page) => boxesOn(pane, page)) });
+  }
+
+  /** @param {Box} box @returns {(byKey: boolean, saved: Promise<number | null> | null, text: string) => void} */
+  const closer = (box) => async (byKey, saved, text) => {
+    setOpened((current) => (current?.box === box ? null : current));
+    if (byKey)
+      /** @type {HTMLElement | undefined} */ (
+        [...document.querySelectorAll(`.box[data-id="${box.id}"]`)].at(-1)
+      )?.focus();
+    if (!saved) return;
+    setSaving({ box, text, until: Infinity });
+    const until = (await saved) ?? 0;
+    setSaving((current) => (current?.box === box ? { box, text, until } : current));
+  };
+
+  const editor = html`
+    ${isSaving && html`<div class="text-editor saving" style=${styleOver(saving.box)}><div class="text">${saving.text}</div></div>`}
+    ${
+      opened &&
+      submit &&
+      html`<${ParagraphEditor} key=${opened.box.id} ...${opened} style=${styleOver(opened.box)} submit=${submit} onClose=${closer(opened.box)} />`
+    }`;
+  return { open, editor };
+}

@@ -1,0 +1,82 @@
+// One page or slide: its picture, the marks on it, and a box for each paragraph or shape.
+
+import { t } from "../lib/i18n.js";
+import { html } from "../lib/preact.js";
+import { peek, pieceOf } from "../lib/views.js";
+import { errorText, locationText } from "../lib/wording.js";
+import { MarkBox, Words } from "../review/marks.js";
+
+/** @typedef {Pane & {outline: PagedOutline}} PagedPane */
+
+/** @param {Pane} pane @param {PageOutline} page */
+export const pagePiece = (pane, { page }) => pieceOf(pane.source, { page });
+
+/** @param {Pane} pane @param {PageOutline} page @returns {Box[]} */
+export const boxesOn = (pane, page) => peek(pagePiece(pane, page))?.view?.boxes ?? [];
+
+/** @param {PageOutline} page @param {Place} place */
+export const holds = (page, { id, page: number }) =>
+  id === undefined ? page.page === number : page.id === id || page.ids.includes(id);
+
+/** @param {PagedPane} pane @param {Place | null | undefined} place */
+export const pageOf = ({ outline: { pages } }, place) =>
+  place ? (pages.find((page) => holds(page, place)) ?? pages.find((page) => page.page === place.page)) : undefined;
+
+/** All that a node covers on a page: a table is its paragraphs. @param {Box[]} boxes @param {number} [id] @returns {Rect | undefined} */
+export function rectOf(boxes, id) {
+  const parts = boxes.filter((box) => box.id === id || (id !== undefined && box.within?.includes(id)));
+  if (!parts.length) return undefined;
+  const [left, top] = [Math.min(...parts.map((box) => box.left)), Math.min(...parts.map((box) => box.top))];
+  const right = Math.max(...parts.map((box) => box.left + box.width));
+  return { left, top, width: right - left, height: Math.max(...parts.map((box) => box.top + box.height)) - top };
+}
+
+/** Points to pixels. @param {Rect} rect @param {number} scale */
+export const scaled = ({ left, top, width, height }, scale) => ({
+  left: left * scale,
+  top: top * scale,
+  width: width * scale,
+  height: height * scale,
+});
+
+/**
+ * @param {{pane: Pane, page: PageOutline, scale: number, selected: number | null,
+ *   boxProps: (box: Box) => Fields, children?: Children}} props
+ */
+export function PageView({ pane, page, scale, selected, boxProps, children }) {
+  const { url, view, error } = peek(pagePiece(pane, page)) ?? {};
+  /** @type {Box[]} */
+  const boxes = view?.boxes ?? [];
+  const whole = { left: 0, top: 0, width: page.width, height: page.height };
+  const marks = pane.marks.flatMap((mark) => {
+    if (!view || !holds(page, mark.place)) return [];
+    const [left, top, width, height] = mark.box ?? [];
+    const rect = mark.box ? { left, top, width, height } : rectOf(boxes, mark.place.id);
+    return rect || mark.place.id === page.id ? [{ mark, rect: scaled(rect ?? whole, scale) }] : [];
+  });
+  const explained = marks.find(({ mark }) => mark.isActive && mark.words);
+  return html`<div class="page" style=${{ width: page.width * scale, height: page.height * scale }}>
+    ${url && html`<img src=${url} alt="" draggable=${false} />`}
+    ${Boolean(error) && html`<p class="failure" role="alert">${errorText(error)}</p>`}
+    <div aria-hidden="true">${marks.map((each) => html`<${MarkBox} ...${each} />`)}</div>
+    <div>${boxes.map(
+      (box) => html`<button type="button" key=${box.id} class="box" data-id=${box.id} style=${scaled(box, scale)}
+        aria-label=${[locationText(box.location), box.text].filter(Boolean).join(": ")} aria-pressed=${box.id === selected}
+        ...${boxProps(box)} />`,
+    )}</div>
+    ${
+      explained &&
+      html`<p class="callout" aria-hidden="true" style=${calloutAt(explained.rect, page.width * scale)}>
+        <${Words} words=${explained.mark.words} />
+      </p>`
+    }
+    ${children}
+    ${view?.undrawn.length > 0 && html`<p class="undrawn">${t("Not shown here: {things}", { things: view.undrawn.join(", ") })}</p>`}
+  </div>`;
+}
+
+/** @param {Rect} rect @param {number} pageWidth */
+function calloutAt({ left, top, height }, pageWidth) {
+  const start = Math.max(8, Math.min(left, pageWidth - 260));
+  return { left: start, top: top + height + 8, maxWidth: Math.min(480, pageWidth - start - 8) };
+}

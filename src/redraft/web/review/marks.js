@@ -1,0 +1,88 @@
+// What is drawn over the content: changes, findings, comments and other people.
+
+import { t } from "../lib/i18n.js";
+import { html } from "../lib/preact.js";
+import { colorClass } from "../lib/widgets.js";
+import { findingTitle } from "../lib/wording.js";
+
+/** @param {Change} change @returns {Mark["kind"]} */
+export const markKind = ({ kind }) =>
+  kind.endsWith("added") ? "added" : kind.endsWith("deleted") ? "removed" : "edited";
+
+/**
+ * @param {{changes: Change[], recalculated: Change[]} | undefined} diff
+ * @param {"place" | "base_place"} side @param {Focus | null} focus @returns {Mark[]}
+ */
+export function changeMarks(diff, side, focus) {
+  const marks = (/** @type {Change[]} */ changes, /** @type {(change: Change) => Mark["kind"]} */ kind) =>
+    changes.flatMap((change) => {
+      const place = change[side];
+      const words = side === "place" ? change.words : undefined;
+      return place ? [{ kind: kind(change), place, words, isActive: change.id === focus?.id }] : [];
+    });
+  return diff ? [...marks(diff.recalculated, () => "recalculated"), ...marks(diff.changes, markKind)] : [];
+}
+
+/** @param {Finding} finding @returns {Place} */
+export const findingPlace = ({ place, page }) => ({ page, ...place });
+
+/** @param {Finding[]} findings @param {Focus | null} focus @returns {Mark[]} */
+export const findingMarks = (findings, focus) =>
+  findings.map((finding) => ({
+    kind: "finding",
+    place: findingPlace(finding),
+    box: finding.box,
+    label: findingTitle(finding),
+    isActive: finding.key === focus?.id,
+  }));
+
+/** @param {Conflict[]} conflicts @param {Focus | null} focus @returns {Mark[]} */
+export const conflictMarks = (conflicts, focus) =>
+  conflicts.flatMap(({ id, place }) => (place ? [{ kind: "conflict", place, isActive: id === focus?.id }] : []));
+
+/** @param {{threads: Thread[], peers: Peer[]}} live @param {Focus | null} focus @returns {Mark[]} */
+export function liveMarks({ threads, peers }, focus) {
+  /** @type {Mark[]} */
+  const marks = [];
+  for (const { id, place, resolved_by } of threads) {
+    if (place && !resolved_by) marks.push({ kind: "comment", place, isActive: id === focus?.id });
+  }
+  for (const { name, place } of peers) if (place) marks.push({ kind: "peer", place, label: name });
+  return marks;
+}
+
+/** @param {{mark: Mark, rect: Record<string, number | string>}} props */
+export function MarkBox({ mark: { kind, label, isActive }, rect }) {
+  const color = kind === "peer" ? colorClass(label ?? "") : "";
+  return html`<div class="mark ${kind} ${color} ${isActive ? "active" : ""}" style=${rect}>
+    ${label && html`<span>${label}</span>`}
+  </div>`;
+}
+
+/** @type {Partial<Record<Mark["kind"], string>>} */
+const LEGEND = {
+  edited: t("Edited"),
+  added: t("Added"),
+  removed: t("Deleted"),
+  recalculated: t("Recalculated"),
+  conflict: t("Conflict"),
+};
+
+/** Explains the colours that are in use. @param {{panes: Pane[]}} props */
+export function Legend({ panes }) {
+  const used = Object.entries(LEGEND).filter(([kind]) =>
+    panes.some((pane) => pane.marks.some((mark) => mark.kind === kind)),
+  );
+  return html`<p class="legend">${used.map(([kind, name]) => html`<span><i class="swatch ${kind}" />${name}</span>`)}</p>`;
+}
+
+/** @param {{words: NonNullable<Change["words"]>}} props */
+export function Words({ words }) {
+  return html`<span class="words">${words.map(([kind, text], index) => {
+    if (kind !== "same") return kind === "deleted" ? html`<del>${text}</del>` : html`<ins>${text}</ins>`;
+    const letters = [...text];
+    if (letters.length < 90) return text;
+    const [start, end] = [letters.slice(0, 36).join(""), letters.slice(-36).join("")];
+    return `${index > 0 ? start : ""} … ${index < words.length - 1 ? end : ""}`;
+  })}</span>`;
+}

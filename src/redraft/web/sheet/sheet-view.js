@@ -1,0 +1,179 @@
+// A workbook: one grid, or two side by side with their shared rows and columns level.
+
+import { useElement } from "../lib/hooks.js";
+import { t } from "../lib/i18n.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/preact.js";
+import { peek, pieceOf, useFrame, usePieces } from "../lib/views.js";
+import { Empty, Pending, Tabs } from "../lib/widgets.js";
+import { Panes, placeIn } from "../review/panes.js";
+import { areaName, corners, parseArea, spanning } from "./address.js";
+import { useEditing } from "./editing.js";
+import { FormatBar } from "./format-bar.js";
+import { Grid, Scroll } from "./grid.js";
+import { CellInput, FormulaBar } from "./inputs.js";
+import { Layout } from "./layout.js";
+import { useSelection } from "./selection.js";
+
+/** @typedef {Pane & {outline: BookOutline}} BookPane */
+
+/** The sheets of all the panes, in the order of the last. @param {BookPane[]} frame */
+function sheetsOf(frame) {
+  const all = frame.toReversed().flatMap((pane) => pane.outline.sheets);
+  return all.filter((sheet, index) => all.findIndex((other) => other.id === sheet.id) === index);
+}
+
+/** A sheet in each pane that has it. @param {BookPane[]} frame @param {number | undefined} id */
+function layoutsOf(frame, id) {
+  const layouts = frame.map(({ source, outline }) => {
+    const sheet = outline.sheets.find((each) => each.id === id && each.kind === "worksheet");
+    return sheet && new Layout(source, sheet);
+  });
+  if (layouts[0] && layouts[1]) layouts[0].alignWith(layouts[1]);
+  return layouts;
+}
+
+/** @param {ViewerProps} props */
+export function SheetView({ panes, focus, submit, onPick }) {
+  const [chosen, setChosen] = useState(/** @type {number | null} */ (null));
+  const scrolls = useRef(/** @type {Map<number | undefined, Scroll>} */ (new Map())).current;
+  const shown = useRef(/** @type {{id?: number, reached?: Focus | null}} */ ({})).current;
+  const { frame, error } = useFrame(panes, (/** @type {BookPane[]} */ next) => {
+    const viewport = scrolls.get(shown.id)?.viewport;
+    return viewport ? layoutsOf(next, shown.id).flatMap((layout) => layout?.piecesIn(viewport) ?? []) : [];
+  });
+
+  const sheets = frame ? sheetsOf(frame) : [];
+  const targets = (frame ?? []).map((pane) => {
+    const place = placeIn(pane, focus);
+    return {
+      id: pane.outline.sheets.find((each) => each.name === place?.sheet)?.id,
+      area: parseArea(place?.range ?? ""),
+    };
+  });
+  const side = targets.findLastIndex((target) => target.id !== undefined);
+  const goal = focus !== shown.reached && side >= 0 ? { ...targets[side], side } : null;
+  const sheet =
+    sheets.find((each) => each.id === (goal?.id ?? chosen)) ??
+    sheets.find((each) => each.name === frame?.at(-1)?.outline.active) ??
+    sheets[0];
+  shown.id = sheet?.id;
+  const layouts = useMemo(
+    () => layoutsOf(frame ?? [], sheet?.id),
+    [frame?.map((pane) => pane.source.key).join(), sheet?.id],
+  );
+  useLayoutEffect(() => {
+    if (!goal) return;
+    shown.reached = focus;
+    setChosen(goal.id ?? null);
+  });
+
+  if (error || !frame) return html`<${Pending} error=${error} />`;
+  const scroll = scrolls.get(sheet.id) ?? new Scroll();
+  scrolls.set(sheet.id, scroll);
+  const isChanged = (/** @type {SheetOutline} */ { name }) =>
+    frame.some((pane) =>
+      pane.marks.some(({ kind, place }) => place.sheet === name && kind !== "peer" && kind !== "comment"),
+    );
+  const tabs = sheets
+    .filter((each) => !each.hidden || isChanged(each) || each === sheet)
+    .map((each) => {
+      const name = each.hidden ? t("{name} (hidden)", { name: each.name }) : each.name;
+      return {
+        id: each.id,
+        label: html`${name}${isChanged(each) && html`<i class="dot" title=${t("Has changes")} />`}`,
+      };
+    });
+  return html`<div class="viewer">
+    ${
+      layouts.some(Boolean)
+        ? html`<${Worksheet} key=${sheet.id} ...${{ frame, layouts, scroll, goal, submit, onPick }} />`
+        : html`<${Panes} panes=${frame} content=${(/** @type {BookPane} */ pane) => html`<${ChartSheet} pane=${pane} id=${sheet.id} />`} />`
+    }
+    <${Tabs} look="sheet-tabs" label=${t("Sheets")} tabs=${tabs} chosen=${sheet.id} onChoose=${setChosen} />
+  </div>`;
+}
+
+const Absent = () => html`<${Empty} icon="sheet" title=${t("This sheet is not in this version")} />`;
+
+/** @param {{pane: BookPane, id: number}} props */
+function ChartSheet({ pane, id }) {
+  const sheet = pane.outline.sheets.find((each) => each.id === id);
+  const wanted = sheet ? [pieceOf(pane.source, { sheet: sheet.name })] : [];
+  usePieces(wanted);
+  if (!sheet) return html`<${Absent} />`;
+  const { url, error } = peek(wanted[0]) ?? {};
+  return url ? html`<img class="chart-sheet" src=${url} alt=${sheet.name} />` : html`<${Pending} error=${error} />`;
+}
+
+/**
+ * @param {{frame: BookPane[], layouts: (Layout | undefined)[], scroll: Scroll, goal: {area: Area | null, side: number} | null}
+ *   & Pick<ViewerProps, "submit" | "onPick">} props
+ */
+function Worksheet({ frame, layouts, scroll, goal, submit: offered, onPick }) {
+  const [pressed, setPressed] = useState(1);
+  const side = !offered && layouts[pressed] ? pressed : layouts.findLastIndex(Boolean);
+  const layout = /** @type {Layout} */ (layouts[side]);
+  const { revision = 0 } = frame[side];
+  const submit = revision ? offered : null;
+  const selection = useSelection(layout, scroll);
+  const editing = useEditing(layout, revision, selection, submit);
+  const input = useElement();
+  const pressedArea = useRef(selection.area);
+  const focusInput = () => input.current?.focus({ preventScroll: true });
+
+  /** @param {Area} area @param {Layout} from */
+  function go(area, from = layout) {
+    editing.commit();
+    const isWide = area.right === from.columns.count;
+    selection.selectArea(area, false, from);
+    setPressed(layouts.length > 1 ? layouts.indexOf(from) : 1);
+    scroll.reveal(from, isWide ? { ...area, right: 1 } : area, true);
+  }
+
+  useLayoutEffect(() => {
+    if (!goal?.area) return;
+    const [element] = scroll.elements;
+    Object.assign(scroll.viewport, { width: element.clientWidth, height: element.clientHeight });
+    go(goal.area, layouts[goal.side]);
+  });
+  useLayoutEffect(() => void (submit && focusInput()), [Boolean(submit)]);
+  const hasPressed = useRef(false);
+  useLayoutEffect(() => void (hasPressed.current && focusInput()), [side]);
+
+  const range = areaName(selection.area);
+  const sheet = layout.sheet.name;
+  const isShown = selection.isChosen || Boolean(submit);
+  useLayoutEffect(() => {
+    onPick(revision && isShown ? { place: { sheet, range }, location: `${sheet}!${range}` } : null);
+    return () => onPick(null);
+  }, [sheet, range, isShown, Boolean(revision)]);
+
+  /** @param {number} index @returns {(area: Area, event: PointerEvent, isFirst: boolean) => void} */
+  const selectIn = (index) => (area, event, isFirst) => {
+    if (isFirst) pressedArea.current = area;
+    if (editing.pointAt(spanning(...corners(pressedArea.current), ...corners(area)))) return;
+    editing.commit();
+    hasPressed.current = true;
+    setPressed(index);
+    selection.selectArea(area, !isFirst || event.shiftKey, layouts[index]);
+    focusInput();
+  };
+
+  const present = /** @type {Layout[]} */ (layouts.filter(Boolean));
+  const extent = {
+    width: Math.max(...present.map((each) => each.columns.end(each.sheet.columns))),
+    height: Math.max(...present.map((each) => each.rows.end(each.sheet.rows))),
+  };
+  const controls = { layout, selection, editing, input, canEdit: Boolean(submit) };
+  const cellInput = { area: selection.block, element: html`<${CellInput} ...${controls} />` };
+  const grid = (/** @type {BookPane} */ { marks, caption }, /** @type {number} */ index) =>
+    layouts[index]
+      ? html`<${Grid} layout=${layouts[index]} ...${{ scroll, extent, marks }} label=${`${caption}: ${sheet}`}
+          typed=${index === side ? editing.pending : []} selected=${index === side && isShown ? selection.area : null}
+          input=${index === side ? cellInput : null} onSelect=${selectIn(index)} onOpen=${() => editing.open()} />`
+      : html`<${Absent} />`;
+  return html`
+    ${submit && html`<${FormatBar} ...${controls} />`}
+    <${FormulaBar} ...${controls} onGo=${go} />
+    <${Panes} panes=${frame} content=${grid} />`;
+}
