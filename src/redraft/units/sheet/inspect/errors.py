@@ -1,9 +1,9 @@
 """Every cell that shows an error, found without reading the rows that have none."""
 
+from redraft.core.memo import remembered
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.cells import Error
 from redraft.units.sheet.formula.address import cell_name
-from redraft.units.sheet.memo import remembered
 from redraft.units.sheet.worksheet import Worksheet
 
 _NAMED = 3

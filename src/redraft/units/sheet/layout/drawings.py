@@ -2,12 +2,12 @@
 
 from redraft.core.errors import RedraftError
 from redraft.core.ids import digest
+from redraft.core.memo import remembered
 from redraft.render.picture import Picture
 from redraft.render.scene import Rect, Scene
 from redraft.units.sheet.layout.anchors import Drawing, drawings
 from redraft.units.sheet.layout.geometry import Geometry
 from redraft.units.sheet.layout.window import Window
-from redraft.units.sheet.memo import remembered
 
 _SLIDE_KINDS = ("shape", "picture", "group", "SmartArt")
 _OVERHANG = 36
@@ -17,9 +17,6 @@ def draw_drawings(scene: Scene, window: Window) -> None:
     for drawing in drawings(window.geometry):
         if _reach(drawing, box := window.shifted(drawing.box)).meets(window.frame):
             draw_drawing(scene, window.geometry, drawing, box)
-    for kind, what in (("controls", "Form controls"), ("oleObjects", "Embedded objects")):
-        if window.sheet.setting(kind) is not None:
-            scene.undrawn.append(what)
 
 
 def draw_drawing(scene: Scene, geometry: Geometry, drawing: Drawing, box: Rect) -> None:
@@ -27,7 +24,7 @@ def draw_drawing(scene: Scene, geometry: Geometry, drawing: Drawing, box: Rect) 
     try:
         if drawing.kind == "chart" and drawing.charts():
             key = geometry.key, "chart", drawing.feature.id, box.width, box.height
-            scene.embed(remembered(key, lambda: _chart(geometry, drawing)), box)
+            scene.embed(remembered(key, lambda: _chart(geometry, drawing), _size), box)
         elif drawing.kind in _SLIDE_KINDS:
             scene.embed(_shape(geometry, drawing), _reach(drawing, box))
         else:
@@ -54,7 +51,11 @@ def _shape(geometry: Geometry, drawing: Drawing) -> Picture:
     # Only a group with a chart in it looks different when cells change.
     content = geometry.key if drawing.charts() else geometry.sheet.book.snapshot().fingerprint("parts")
     key = content, "shape", digest(drawing.feature.record), box
-    return remembered(key, lambda: draw_deck(carrier_deck(drawing, box, slide.width, slide.height))[0])
+    return remembered(key, lambda: draw_deck(carrier_deck(drawing, box, slide.width, slide.height))[0], _size)
+
+
+def _size(picture: Picture) -> int:
+    return len(picture.svg)
 
 
 def _reach(drawing: Drawing, box: Rect) -> Rect:

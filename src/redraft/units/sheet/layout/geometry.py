@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from redraft.core.memo import remembered
 from redraft.render.scene import Rect
 from redraft.render.text import single_line
 from redraft.units.sheet.cells import Cell
@@ -13,7 +14,6 @@ from redraft.units.sheet.layout.lettering import Lettering, pitch, wraps
 from redraft.units.sheet.layout.track import PIXEL, Track, snapped
 from redraft.units.sheet.lines import LineFormat
 from redraft.units.sheet.markup import is_true
-from redraft.units.sheet.memo import remembered
 from redraft.units.sheet.worksheet import Worksheet
 
 FITTED_ROWS = 1000

@@ -6,6 +6,7 @@ from redraft.render.scene import Rect, Scene, number
 from redraft.units.sheet.cells import same_value
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.layout.conditional import apply_conditional_formats
+from redraft.units.sheet.layout.controls import draw_controls
 from redraft.units.sheet.layout.drawings import draw_drawings
 from redraft.units.sheet.layout.lettering import pitch
 from redraft.units.sheet.layout.marks import Decoration, draw_bar, draw_corner_marks, draw_icon
@@ -39,6 +40,7 @@ def paint(scene: Scene, window: Window) -> None:
             draw_icon(scene, boxes[position], decoration.icon, window.styles[position].get("vertical", "bottom"))
     draw_corner_marks(scene, window, boxes)
     draw_drawings(scene, window)
+    draw_controls(scene, window)
 
 
 def _place_texts(

@@ -2,20 +2,22 @@
 
 import math
 import statistics
+import sys
+from array import array
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
+from redraft.core.memo import remembered
 from redraft.ooxml import xml
-from redraft.units.sheet.cells import Error, Value
+from redraft.units.sheet.cells import Cell, Error, Value
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.layout.window import Position, Window
 from redraft.units.sheet.markup import is_true
-from redraft.units.sheet.memo import remembered
 from redraft.units.sheet.number_format import display
 from redraft.units.sheet.results import evaluate
 from redraft.units.sheet.shown import is_number
+from redraft.units.sheet.sources import cells_by_position
 from redraft.units.sheet.worksheet import Worksheet
 
 _SIGNS = {
@@ -27,15 +29,6 @@ _SIGNS = {
     "greaterThan": (1,),
 }
 _TEXT_TESTS = {"containsText": str.__contains__, "beginsWith": str.startswith, "endsWith": str.endswith}
-
-
-class Population(NamedTuple):
-    """All the values under a rule. `numbers` ascend."""
-
-    numbers: Sequence[float]
-    repeated: frozenset[tuple[int, Value]]
-    mean: float
-    deviation: float
 
 
 class Rule:
@@ -50,9 +43,22 @@ class Rule:
         return self.window.cell(*position).value
 
     @cached_property
-    def population(self) -> Population:
-        key = self.window.geometry.key, "population", tuple(self.areas)
-        return remembered(key, lambda: _population(self.window.sheet, self.areas))
+    def numbers(self) -> Sequence[float]:
+        """All those under the rule, ascending."""
+        key = self.window.geometry.key, "numbers", tuple(self.areas)
+        return remembered(
+            key,
+            lambda: array("d", sorted(filter(is_number, _values(self.window.sheet, self.areas))) or [0]),
+            sys.getsizeof,
+        )
+
+    @cached_property
+    def repeated(self) -> set[tuple[int, float | str]]:
+        def find() -> set[tuple[int, float | str]]:
+            counts = Counter(_rank(value) for value in _values(self.window.sheet, self.areas) if value is not None)
+            return {rank for rank, count in counts.items() if count > 1}
+
+        return remembered((self.window.geometry.key, "repeated", tuple(self.areas)), find, sys.getsizeof)
 
     def matches(self, positions: Sequence[Position]) -> list[bool]:
         values = [self.value(position) for position in positions]
@@ -71,7 +77,7 @@ class Rule:
 
     def threshold(self, point: xml.Element) -> float:
         """The number that a `<cfvo>` stands for."""
-        numbers, kind = self.population.numbers or [0], point.get("type")
+        numbers, kind = self.numbers, point.get("type")
         ends = {"min": numbers[0], "max": numbers[-1], "autoMin": min(0, numbers[0]), "autoMax": max(0, numbers[-1])}
         if kind in ends:
             return ends[kind]
@@ -86,7 +92,7 @@ class Rule:
 
     def _compare(self, positions: Sequence[Position], values: Sequence[Value]) -> list[bool]:
         if self.type in ("duplicateValues", "uniqueValues"):
-            repeated, wanted = self.population.repeated, self.type == "duplicateValues"
+            repeated, wanted = self.repeated, self.type == "duplicateValues"
             return [value not in (None, "") and (_rank(value) in repeated) == wanted for value in values]
         if self.type in ("top10", "aboveAverage"):
             bound, signs = self._cut_off()
@@ -105,13 +111,14 @@ class Rule:
         return [None not in signs and (0 in signs or signs[0] != signs[-1]) == inside for signs in signs_by_cell]
 
     def _cut_off(self) -> tuple[float, tuple[int, ...]]:
-        get, numbers = self.element.get, self.population.numbers or [0]
+        get, numbers = self.element.get, self.numbers
         if self.type == "top10":
             rank = int(get("rank", 10))
             count = min(max(1, len(numbers) * rank // 100 if is_true(get("percent")) else rank), len(numbers))
             return (numbers[count - 1], (-1, 0)) if is_true(get("bottom")) else (numbers[-count], (0, 1))
         side = 1 if is_true(get("aboveAverage", "1")) else -1
-        bound = self.population.mean + side * int(get("stdDev", 0)) * self.population.deviation
+        deviations = int(get("stdDev", 0))
+        bound = statistics.fmean(numbers) + (deviations and side * deviations * statistics.pstdev(numbers))
         return bound, (side, 0) if is_true(get("equalAverage")) else (side,)
 
     def _results(self, formula: str, positions: Sequence[Position]) -> Sequence[Value]:
@@ -137,13 +144,11 @@ def rules_in(window: Window) -> list[Rule]:
     return sorted(rules, key=lambda rule: int(rule.element.get("priority", 0)))
 
 
-def _population(sheet: Worksheet, areas: Sequence[Area]) -> Population:
-    values = {(row, column): cell.value for area in areas for row, column, cell in sheet.cells(area)}.values()
-    numbers = sorted(float(value) for value in values if is_number(value))
-    counts = Counter(_rank(value) for value in values if value is not None)
-    mean = statistics.fmean(numbers or [0])
-    deviation = math.sqrt(sum((each - mean) * (each - mean) for each in numbers) / max(len(numbers), 1))
-    return Population(numbers, frozenset(key for key, count in counts.items() if count > 1), mean, deviation)
+def _values(sheet: Worksheet, areas: Sequence[Area]) -> list[Value]:
+    cells: dict[Position, Cell] = {}
+    for area in areas:
+        cells |= cells_by_position(sheet, area)
+    return [cell.value for cell in cells.values()]
 
 
 def _rank(value: Value) -> tuple[int, float | str]:
