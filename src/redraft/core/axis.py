@@ -152,9 +152,10 @@ class Axis:
     def _cut(self, ids: Iterable[int]) -> list[Run]:
         """The runs, split so that each of `ids` starts one."""
         cuts, runs = sorted(set(ids)), []
-        for first, size, *rest in self._runs:
-            inner = cuts[bisect_right(cuts, first) : bisect_right(cuts, first + size - 1)]
-            runs += [Run(start, stop - start, *rest) for start, stop in pairwise([first, *inner, first + size])]
+        for run in self._runs:
+            inner = cuts[bisect_right(cuts, run.first) : bisect_right(cuts, run.ids[-1])]
+            edges = [run.first, *inner, run.ids.stop]
+            runs += [run._replace(first=start, size=stop - start) for start, stop in pairwise(edges)]
         return runs
 
 

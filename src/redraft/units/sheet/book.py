@@ -7,7 +7,9 @@ Inputs, which a changeset carries and a merge combines (S is a sheet id; 0 is th
     cells/S             row id -> {column id: cell}, overriding the imported row
     row-formats/S       row id -> format, overriding the imported one; likewise column-formats/S (lines.py)
     features/S/KIND     id -> retained XML with id-bound references (features.py)
-    moves               id -> a sort, a cut and paste, or a block of appended rows (moves.py)
+    moves               id -> a sort, or a cut and paste (moves.py)
+    appended/S          row id -> a mark of the `append_rows` call that filled it
+    arrays/S            row id -> the ids of the columns where an array formula was written
     styles, files       new styles and new binary parts, named by their content
 
 Imported, and never written again:
@@ -29,11 +31,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from redraft.core.axis import Axis
 from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
 from redraft.ooxml import xml
 from redraft.ooxml.package import Package
 from redraft.units.sheet.features import Feature, FeatureOwner
+from redraft.units.sheet.formula.bound import Bound, Link, unpack
 from redraft.units.sheet.styles import Styles
 from redraft.units.sheet.text import read_item
 from redraft.units.sheet.worksheet import Worksheet
@@ -57,10 +61,19 @@ class Book(FeatureOwner):
         self.date1904: bool = self.origin["date1904"]
         self._sheets = {id: Worksheet(self, id, record) for id, record in snapshot.items(SHEETS)}
         self._strings: dict[int, tuple[str, str | None]] = {}
+        self.wrote_formula = False
         self._listed: list[Worksheet] | None = None
 
     def snapshot(self) -> Snapshot:
         return self.editor.snapshot()
+
+    def take_derived(self, settled: Snapshot) -> None:
+        """Takes the results of this state, and keeps all that it has read and worked out."""
+        before, self.wrote_formula = self.snapshot(), False
+        for collection in before.changed_collections(settled):
+            self.editor.adopt(collection, settled)
+        for sheet in self._sheets.values():
+            sheet.note_results(before, settled)
 
     @cached_property
     def package(self) -> Package:
@@ -140,10 +153,22 @@ class Book(FeatureOwner):
     def pristine(self) -> bool:
         """Whether every imported reference still reads as it did in the file."""
         imported = [sheet for sheet in self.all_sheets() if sheet.origin]
-        return [sheet.id for sheet in imported] == sorted(sheet.id for sheet in imported) and all(
-            not sheet.deleted and sheet.name == sheet.origin["name"] and sheet.rows.pristine and sheet.columns.pristine
-            for sheet in imported
-        )
+        ids = [sheet.id for sheet in imported]
+        return ids == sorted(ids) and all(sheet.pristine for sheet in imported)
+
+    @cached_property
+    def as_imported(self) -> "Book":
+        """A book in which imported references read as they did in the file. Only its names and axes are of use."""
+        book = Book(self.snapshot())
+        for sheet in book.all_sheets():
+            sheet.record = {"name": sheet.origin.get("name", ""), "order": sheet.id}
+            sheet.rows = sheet.columns = Axis()
+        return book
+
+    def refers_to_moved(self, formula: Bound) -> bool:
+        """Whether an imported formula names a sheet that was restructured, renamed, moved or deleted since."""
+        named = (link.sheets for link in unpack(formula) if isinstance(link, Link) and isinstance(link.sheets, tuple))
+        return any(len(ids) == 2 or not all(self.sheet_by_id(id).pristine for id in ids) for ids in named)
 
     def all_features(self, kind: str) -> Iterator[Feature]:
         """Those of the workbook and of each sheet, such as every `definedName` or `table`."""

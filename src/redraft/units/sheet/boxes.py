@@ -20,6 +20,12 @@ def to_area(box: Iterable[int], rows: Axis, columns: Axis) -> Area | None:
     return Area(down[0], across[0], down[1], across[1]) if down and across else None
 
 
+def around_all(areas: Iterable[Area]) -> Area:
+    """The smallest area that covers some others."""
+    tops, lefts, bottoms, rights = zip(*areas, strict=True)
+    return Area(min(tops), min(lefts), max(bottoms), max(rights))
+
+
 def _ids(axis: Axis, first: int, last: int, limit: int) -> tuple[int, int]:
     is_open = last == limit and first < last
     return 0 if is_open and first == 1 else axis.id_at(first), 0 if is_open else axis.id_at(last)

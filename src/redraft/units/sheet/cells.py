@@ -15,7 +15,7 @@ class Error(Struct, frozen=True, array_like=True):
         return self.code
 
 
-Value = None | bool | int | float | str | Error
+Value = bool | int | float | str | Error | None
 """Dates are serial numbers, as in the file."""
 
 IdBox = tuple[int, int, int, int]
@@ -65,7 +65,7 @@ def same_cell(left: Cell | None, right: Cell | None) -> bool:
 
 
 def decode_value(record: Any) -> Value:
-    return Error(record[0]) if type(record) is list else record  # type: ignore[no-any-return]
+    return Error(record[0]) if type(record) is list else record
 
 
 def encode_cell(cell: Cell) -> tuple[Any, ...]:

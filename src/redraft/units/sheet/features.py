@@ -9,7 +9,7 @@ An imported record has no "refs": its XML is in import coordinates. A note has `
 name that is local to a sheet belongs to that sheet and has no `localSheetId`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from copy import deepcopy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -61,6 +61,10 @@ class Feature:
         return str(self.record.get("part", ""))
 
     @property
+    def rank(self) -> tuple[int, int]:
+        return self.record["order"], self.id
+
+    @property
     def links(self) -> dict[str, Link]:
         return {id: Link(*link) for id, link in self.record.get("links", {}).items()}
 
@@ -76,6 +80,10 @@ class Feature:
         """A copy of its XML in today's addresses, to read, or to change and give to `update`."""
         assert self.shown is not None
         return deepcopy(self.shown)
+
+    def attribute(self, name: str) -> str:
+        """An attribute of its top element; empty if absent."""
+        return "" if self.shown is None else self.shown.get(name, "")
 
     def areas(self) -> list[Area]:
         """The cells that it is on."""
@@ -112,11 +120,14 @@ class FeatureOwner:
     def __init__(self, book: "Book") -> None:
         self.book = book
         self._features: dict[str, dict[int, Feature]] = {}
+        self._living: dict[str, list[Feature]] = {}
 
     def features(self, kind: str) -> list[Feature]:
         """In order, without those whose cells are gone."""
-        stored = sorted(self.stored_features(kind).values(), key=lambda feature: (feature.record["order"], feature.id))
-        return [feature for feature in stored if feature.shown is not None]
+        if kind not in self._living:
+            stored = sorted(self.stored_features(kind).values(), key=lambda feature: feature.rank)
+            self._living[kind] = [feature for feature in stored if feature.shown is not None]
+        return self._living[kind]
 
     def stored_features(self, kind: str) -> dict[int, Feature]:
         if kind not in self._features:
@@ -165,6 +176,7 @@ class FeatureOwner:
 
     def put_feature(self, kind: str, id: int, record: dict[str, Any] | None) -> None:
         features = self.stored_features(kind)
+        self._living.pop(kind, None)
         if record is None:
             features.pop(id, None)
         else:
@@ -174,13 +186,13 @@ class FeatureOwner:
             feature.forget_positions()
         self.book.editor.put(self.feature_collection(kind), id, record)
 
-    def add_file(self, pattern: str, content: bytes, content_type: str, links: Sequence[Link] = ()) -> str:
+    def add_file(self, pattern: str, content: bytes, content_type: str, links: Links | None = None) -> str:
         """Keeps a part that has no references, and returns its name for a Link.
 
         `pattern` is what export calls it, such as `xl/media/image{}.png`.
         """
         name = f"new/file/{digest(pattern, content, links)}"
-        record = {"pattern": pattern, "content": content, "type": content_type, "links": links}
+        record = {"pattern": pattern, "content": content, "type": content_type, "links": links or {}}
         self.book.editor.put("files", name, record)
         return name
 
@@ -188,6 +200,7 @@ class FeatureOwner:
         return f"features/{self.id}/{kind}"
 
     def forget_positions(self) -> None:
+        self._living.clear()
         for features in self._features.values():
             for feature in features.values():
                 feature.forget_positions()

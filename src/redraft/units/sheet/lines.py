@@ -60,6 +60,11 @@ class Lines:
         for id in ids:
             self.put(id, {**self.get(id), **changes})
 
+    def copy(self, source: "Lines", axis: Axis, limit: int) -> None:
+        for first, last, format in source.runs(axis):
+            for id in axis.ids(first, min(last, limit)):
+                self.put(id, format)
+
     def runs(self, axis: Axis) -> list[tuple[int, int, LineFormat]]:
         """(first position, last position, format) for all that have one, in order."""
         found = [(*span, format) for ids, format in self._stretches() for span in _spans(axis, ids) if format]

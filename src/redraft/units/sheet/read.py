@@ -25,6 +25,7 @@ from redraft.units.sheet.text import unescape
 _STRING = re.compile(rb"<si(?:\s[^>/]*)?(?:/>|>(.*?)</si>)", re.DOTALL)
 _STRING_TABLE = re.compile(rb"<((?:[\w.-]+:)?)sst[\s>/]")
 _SHARED_FIRST = re.compile(rb"""<f( [^>]*?\bt=["']shared["'][^>/]*)>([^<]+)</f>""")
+_ARRAY = re.compile(rb"""<f [^>]*?\bt=["'](?:array|dataTable)["'][^>]*>""")
 _CELL_ADDRESS = re.compile(rb'<c r="([A-Z]+)(\d+)"')
 _FILLED_CELL = rb'<c r="(?!(?:%b)[0-9])([A-Z]+)[0-9]+"[^>/]*>(?!</c>)'
 _FILLED = re.compile(rb"<(?:v|f|is)[\s>]")
@@ -59,9 +60,8 @@ class _Reader:
         for id, entry in enumerate(entries, 1):
             state = {} if entry.get("state", "visible") == "visible" else {"state": entry.get("state")}
             editor.put(SHEETS, id, {"name": entry.get("name", ""), "order": id, **state})
-            editor.put(
-                ORIGIN, id, {"name": entry.get("name", ""), **self._read_sheet(id, links.get(link_id(entry) or ""))}
-            )
+            facts = self._read_sheet(id, links.get(link_id(entry) or ""))
+            editor.put(ORIGIN, id, {"name": entry.get("name", ""), **state, **facts})
         self._read_features(0, "workbook", main, root, len(entries))
         self._read_strings(package.related(main, "sharedStrings"))
         properties = root.find("{*}workbookPr")
@@ -106,6 +106,7 @@ class _Reader:
             "grid": root.find("{*}sheetData") is not None,
             "last_row": next(reversed(split.rows), 0),
             "rows": [first, last] if first else None,
+            "arrays": _array_places(split.body),
             "columns": _filled_columns(split.body),
         }
 
@@ -164,6 +165,13 @@ def _shared_formulas(body: bytes) -> dict[int, list[Any]]:
             record = [row, column_of(cell[1]), unescape(formula[2]), area.bottom if area else row]
             found.setdefault(int(attributes.get("si", "0")), record)
     return dict(sorted(found.items()))
+
+
+def _array_places(body: bytes) -> list[list[int]]:
+    """[row, column] of the first cell of each block that Ctrl+Shift+Enter or a data table fills."""
+    formulas = _ARRAY.finditer(body) if b" ref=" in body else ()
+    cells = (_CELL_ADDRESS.match(body, body.rfind(b'<c r="', 0, formula.start())) for formula in formulas)
+    return [[int(cell[2]), column_of(cell[1])] for cell in cells if cell]
 
 
 def _filled_columns(body: bytes) -> list[int]:

@@ -74,6 +74,9 @@ def sites_of(root: xml.Element) -> dict[str, Site]:
 def areas_of(root: xml.Element) -> list[Area]:
     """The cells that shown XML is on."""
     found = [site for site in sites_of(root).values() if site.type == "areas"]
+    if note := [site for site in sites_of(root).values() if site.type.startswith("note")]:
+        at = {site.type: _whole(site.text) + 1 for site in note}
+        return [Area(*(at.get("noteRow", 1), at.get("noteColumn", 1)) * 2)]
     own = [site for site in found if site.element is root] or found
     return [area for site in own for word in site.text.split() if (area := match_area(word))]
 
@@ -171,7 +174,7 @@ def _show_place(site: Site, ref: Any, rows: Axis, columns: Axis) -> object:
         case "filter":
             return (position := columns.position(ref)) and position - _left_edge(site.element)
         case "corners":
-            return _show_corners(*ref, rows, columns) if ref else site.text
+            return _show_corners(ref[0], ref[1], ref[2], rows, columns) if ref else site.text
         case "row" | "column":
             return (_fixed_start(site) or 0) + ref[0] if isinstance(ref, list) else (axis.place(ref) or 1) - 1
         case "noteRow" | "noteColumn":

@@ -5,7 +5,7 @@ it), kept in the `styles` collection. Two drafts that make the same style make t
 Differential styles (`dxf`) are kept the same way, as XML.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -29,7 +29,7 @@ number_format (the code; absent for General); unlocked, formula_hidden.
 FONT_FLAGS = {"bold": "b", "italic": "i", "strike": "strike"}
 FONT_TEXTS = {"font_name": "name", "font_scheme": "scheme", "script": "vertAlign"}
 SIDES = ("left", "right", "top", "bottom", "diagonal")
-ALIGNMENTS = {
+ALIGNMENTS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "horizontal": ("horizontal", str),
     "vertical": ("vertical", str),
     "wrap": ("wrapText", is_true),

@@ -1,10 +1,12 @@
 """One sheet of a Book: its axes, cells and formats, by position and by id."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from redraft.core.axis import Axis
+from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.boxes import to_area, to_box
 from redraft.units.sheet.cells import (
     BLANK,
@@ -18,11 +20,11 @@ from redraft.units.sheet.cells import (
     same_cell,
 )
 from redraft.units.sheet.features import FeatureOwner
-from redraft.units.sheet.formula.address import GRID, MAX_ROWS, Area
+from redraft.units.sheet.formula.address import GRID, MAX_COLUMNS, MAX_ROWS, Area, column_name
 from redraft.units.sheet.formula.bound import Bound, bind_imported, typed_text
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.lines import Lines
-from redraft.units.sheet.markup import is_true
+from redraft.units.sheet.markup import is_true, make
 from redraft.units.sheet.rawrows import RowContext, read_cells
 from redraft.units.sheet.styles import Style
 
@@ -35,6 +37,7 @@ Row = Mapping[int, Cell]
 """Column id -> cell. It may hold deleted columns."""
 
 _CACHED_ROWS = 4096
+_DEFAULT_WIDTH_PADDING = 1.140625
 
 
 class Worksheet(FeatureOwner):
@@ -46,11 +49,13 @@ class Worksheet(FeatureOwner):
         self.record = record
         self.raw_collection = f"raw/{id}"
         self.cells_collection = f"cells/{id}"
+        self.appended_collection = f"appended/{id}"
         self.results_collection = f"calc/results/{id}"
         self.row_formats = Lines(book.editor, f"row-formats/{id}")
         self.column_formats = Lines(book.editor, f"column-formats/{id}")
         self._imported_rows: dict[int, Row] = {}
         self._shared: dict[int, tuple[int, int, str] | None] = {}
+        self._merged: tuple[object, list[Area]] = None, []
         self._context = RowContext(book.string, self.shared_formula, book.date1904)
 
     @property
@@ -73,6 +78,12 @@ class Worksheet(FeatureOwner):
     def is_grid(self) -> bool:
         return bool(self.origin.get("grid", True))
 
+    @property
+    def pristine(self) -> bool:
+        """Whether it has the name, rows and columns that it was imported with."""
+        is_named = not self.deleted and self.name == self.origin.get("name")
+        return is_named and self.rows.pristine and self.columns.pristine
+
     @cached_property
     def origin(self) -> dict[str, Any]:
         return dict(self.book.editor.get("origin", self.id, {}))
@@ -84,6 +95,13 @@ class Worksheet(FeatureOwner):
     @cached_property
     def columns(self) -> Axis:
         return Axis(self.book.editor.get(AXES, f"{self.id}/columns"))
+
+    def axis(self, name: str) -> Axis:
+        """`rows` or `columns`."""
+        return self.rows if name == "rows" else self.columns
+
+    def formats(self, name: str) -> Lines:
+        return self.row_formats if name == "rows" else self.column_formats
 
     def put_axes(self, rows: Axis | None = None, columns: Axis | None = None) -> None:
         self.rows, self.columns = rows or self.rows, columns or self.columns
@@ -158,7 +176,7 @@ class Worksheet(FeatureOwner):
             edits = dict(snapshot.between(self.cells_collection, first, last))
             found = dict(snapshot.between(self.results_collection, first, last)) if results else {}
             raws = snapshot.between(self.raw_collection, first, last)
-            for id, raw in _with_ids(raws, sorted(edits.keys() | found.keys())):
+            for id, raw in with_ids(raws, sorted(edits.keys() | found.keys())):
                 cells = self.read_row(id, raw) if raw else {}
                 if id in edits:
                     cells |= decode_edits(edits[id])
@@ -173,12 +191,16 @@ class Worksheet(FeatureOwner):
             placed = sorted((column, cell) for id, cell in cells.items() if (column := position(id)))
             yield from ((row, column, cell) for column, cell in placed if area.left <= column <= area.right)
 
-    def values(self, area: Area) -> list[list[Value]]:
+    def block(self, area: Area) -> list[list[Cell]]:
+        """Every cell of an area, with today's value, as a list of rows."""
         ids = self.columns.ids(area.left, area.right)
-        block: list[list[Value]] = [[None] * len(ids) for _ in range(area.top, area.bottom + 1)]
+        block = [[BLANK] * len(ids) for _ in range(area.top, area.bottom + 1)]
         for row, _, cells in self.scan_rows(area.top, area.bottom, results=True):
-            block[row - area.top] = [cells.get(id, BLANK).value for id in ids]
+            block[row - area.top] = [cells.get(id, BLANK) for id in ids]
         return block
+
+    def values(self, area: Area) -> list[list[Value]]:
+        return [[cell.value for cell in row] for row in self.block(area)]
 
     def put_cells(self, row_id: int, cells: Mapping[int, Cell | None]) -> None:
         """Writes cells of one row, with no checks. None removes a cell."""
@@ -190,10 +212,38 @@ class Worksheet(FeatureOwner):
                 edits.pop(column, None)
             else:
                 edits[column] = encode_cell(cell)
+                if cell.formula and cell.formula.array:
+                    self._note_array(row_id, column)
         editor.put(self.cells_collection, row_id, dict(sorted(edits.items())) or None)
         if "_touched" in vars(self):
             self._touched[0].add(row_id)
             self._touched[1].update(cells)
+
+    def note_results(self, before: Snapshot, after: Snapshot) -> None:
+        if "_touched" in vars(self):
+            for row_id, _, results in before.changes(after, self.results_collection):
+                self._touched[0].add(row_id)
+                self._touched[1].update(results or ())
+
+    def array_areas(self) -> list[Area]:
+        """The blocks of array formulas that were entered with Ctrl+Shift+Enter, and of data tables."""
+        formulas = (self.cell_by_id(*place).formula for place in sorted(self._array_places))
+        boxes = (formula.array for formula in formulas if formula and formula.array and not formula.dynamic)
+        return [area for box in boxes if (area := self.area(box))]
+
+    def column_styles(self, column_id: int) -> dict[int, int]:
+        """Row id -> style, for the cells of a column that have one, without reading the others."""
+        snapshot, styles = self.book.snapshot(), {}
+        if column_id <= MAX_COLUMNS:
+            styled = re.compile(rb"""<c r="%b\d+"[^>]*\ss=["'](\d+)""" % column_name(column_id).encode())
+            styles = {
+                id: int(found[1]) for id, raw in snapshot.items(self.raw_collection) if (found := styled.search(raw))
+            }
+        edited = snapshot.items(self.cells_collection)
+        return styles | {id: decode_cell(cells[column_id]).style for id, cells in edited if column_id in cells}
+
+    def add_merged(self, area: Area) -> None:
+        self.add_feature("mergeCell", make("mergeCell", ref=area))
 
     def last_row(self) -> int:
         """The last row with a value or formula; 0 on an empty sheet."""
@@ -209,8 +259,9 @@ class Worksheet(FeatureOwner):
         return Area(next(row for row, _ in self._used_rows(reverse=False)), left, bottom, right)
 
     def merged_areas(self) -> list[Area]:
-        areas = (area for feature in self.features("mergeCell") for area in feature.areas())
-        return [area for area in areas if area[:2] != area[2:]]
+        if (features := self.features("mergeCell")) is not self._merged[0]:
+            self._merged = features, [area for feature in features for area in feature.areas() if area.size > 1]
+        return self._merged[1]
 
     def frozen(self) -> tuple[int, int]:
         """How many rows and columns stay in view."""
@@ -219,6 +270,12 @@ class Worksheet(FeatureOwner):
         if pane is None or not pane.get("state", "").startswith("frozen"):
             return 0, 0
         return int(float(pane.get("ySplit", 0))), int(float(pane.get("xSplit", 0)))
+
+    def default_column_width(self) -> float:
+        """In characters, padding included, as the file counts widths."""
+        sizes = self.setting("sheetFormatPr")
+        stated = {} if sizes is None else dict(sizes.items())
+        return float(stated.get("defaultColWidth") or int(stated.get("baseColWidth", 8)) + _DEFAULT_WIDTH_PADDING)
 
     @property
     def protected(self) -> bool:
@@ -233,6 +290,17 @@ class Worksheet(FeatureOwner):
     @cached_property
     def last_imported_row(self) -> int:
         return int(self.origin.get("last_row", 0))
+
+    @cached_property
+    def _array_places(self) -> set[tuple[int, int]]:
+        """Where an array formula is, or once was."""
+        written = self.book.snapshot().items(f"arrays/{self.id}")
+        return {*map(tuple, self.origin.get("arrays", ())), *((row, id) for row, ids in written for id in ids)}
+
+    def _note_array(self, row_id: int, column_id: int) -> None:
+        self._array_places.add((row_id, column_id))
+        ids = sorted(id for row, id in self._array_places if row == row_id)
+        self.book.editor.put(f"arrays/{self.id}", row_id, ids)
 
     @cached_property
     def _touched(self) -> tuple[set[int], set[int]]:
@@ -271,7 +339,7 @@ def decode_edits(record: Mapping[int, list[Any]]) -> dict[int, Cell]:
     return {column: decode_cell(cell) for column, cell in record.items()}
 
 
-def _with_ids(raws: Iterable[tuple[int, bytes]], ids: list[int]) -> Iterator[tuple[int, bytes | None]]:
+def with_ids(raws: Iterable[tuple[int, bytes]], ids: list[int]) -> Iterator[tuple[int, bytes | None]]:
     """The raw rows, with None for each of `ids` that has none; both ascend."""
     waiting = ids[::-1]
     for id, raw in raws:

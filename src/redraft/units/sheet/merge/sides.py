@@ -1,0 +1,139 @@
+"""The three states of a merge, and how it reports what it cannot settle."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from redraft.core.changes import Notice
+from redraft.core.merge import Arbiter, Conflict, Resolution, Take
+from redraft.core.snapshot import Snapshot
+from redraft.units.sheet.book import Book
+from redraft.units.sheet.cells import Cell, IdBox
+from redraft.units.sheet.compare import changed_cells, plain_content, same_content, widen
+from redraft.units.sheet.formula.address import GRID, Area
+from redraft.units.sheet.formula.grid import Host
+from redraft.units.sheet.moves import Move, moves_between
+from redraft.units.sheet.places import location_of, place_of
+from redraft.units.sheet.worksheet import Worksheet
+
+WHOLE_SHEET: IdBox = (0, 0, 0, 0)
+
+
+@dataclass(eq=False)
+class Side:
+    """`own` has this side's sheets, rows and columns. `lined_up` has everybody's, and its cells after every move.
+
+    `moves` are those that it made, and `replayed` those that lining up made in it.
+    """
+
+    name: Literal["base", "trunk", "draft"]
+    own: Book
+    lined_up: Book
+    moves: list[Move]
+    replayed: list[Move] = field(default_factory=list)
+    pasted_over: set[Host] = field(default_factory=set)
+    changed: set[Host] = field(default_factory=set)
+
+    @property
+    def words(self) -> str:
+        return "the draft" if self.name == "draft" else "trunk"
+
+    def has(self, cell: Host) -> bool:
+        return has_cell(self.own, cell)
+
+    def cell(self, at: Host) -> Cell:
+        return self.lined_up.sheet_by_id(at.sheet).cell_by_id(at.row, at.column)
+
+    def plain(self, at: Host) -> Any:
+        """A cell's value, or its formula as this side reads it."""
+        book = self.own if self.has(at) and not self.replayed else self.lined_up
+        return plain_content(book.sheet_by_id(at.sheet), at.row, at.column, self.cell(at))
+
+
+class Sides:
+    """`result` starts as trunk once the cells are lined up, and takes in the draft's edits."""
+
+    def __init__(self, base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter) -> None:
+        self.base = Side("base", Book(base), Book(base), [])
+        self.trunk = Side("trunk", Book(trunk), Book(trunk), moves_between(base, trunk))
+        self.draft = Side("draft", Book(draft), Book(draft), moves_between(base, draft))
+        self.all = self.base, self.trunk, self.draft
+        self.pairs = (self.trunk, self.draft), (self.draft, self.trunk)
+        self.result = self.trunk.own
+        self.decided: dict[Host, Resolution] = {}
+        self._arbiter = arbiter
+        self._reports: list[tuple[Conflict | Notice | None, int, IdBox]] = []
+        widen([side.lined_up for side in self.all], [*self.trunk.moves, *self.draft.moves])
+
+    def find_changes(self) -> None:
+        for side in (self.trunk, self.draft):
+            side.changed = set(changed_cells(self.base.lined_up, side.lined_up)) | side.pasted_over
+
+    def wrote(self, side: Side, at: Host) -> bool:
+        """Whether a side changed what a cell holds."""
+        if at not in side.changed:
+            return False
+        return at in side.pasted_over or not self.hold_the_same(self.base, side, at)
+
+    def hold_the_same(self, left: Side, right: Side, at: Host) -> bool:
+        return same_content(self.lined_up(at.sheet), at.row, at.column, left.cell(at), right.cell(at))
+
+    def formulas_written(self, side: Side) -> Iterator[tuple[Host, bytes]]:
+        for at in sorted(side.changed):
+            if (formula := side.cell(at).formula) and side.has(at) and self.wrote(side, at):
+                yield at, self.lined_up(at.sheet).bound(formula, at.row, at.column)
+
+    def lined_up(self, sheet: int) -> Worksheet:
+        return self.base.lined_up.sheet_by_id(sheet)
+
+    def decide(
+        self, key: object, kind: str, where: tuple[int, IdBox], message: str, values: Sequence[Any], *more: Take
+    ) -> Resolution:
+        """`values` are the base's, trunk's and the draft's. `{where}` in the message becomes the location."""
+        base, trunk, draft = values
+        choices: tuple[Take, ...] = ("draft", "trunk", *more)
+        conflict = Conflict(
+            kind=kind, location="", message=message, base=base, trunk=trunk, draft=draft, choices=choices
+        )
+        self._reports.append((conflict, *where))
+        return self._arbiter.decide((kind, key), conflict)
+
+    def winner(self, resolution: Resolution) -> tuple[Side, Side]:
+        """The side that a resolution takes, and the other."""
+        return self.pairs[resolution.take == "draft"]
+
+    def warn(self, code: str, where: tuple[int, IdBox], message: str) -> None:
+        self._reports.append((Notice(code, message), *where))
+
+    def agree(self, where: tuple[int, IdBox]) -> None:
+        self._reports.append((None, *where))
+
+    def report(self) -> None:
+        """Says where each conflict and warning is in the result; for what is gone, where it was."""
+        books = (self.result, self.draft.own, self.trunk.own, self.base.lined_up)
+        for report, sheet_id, box in self._reports:
+            sheets = (sheet for book in books if not (sheet := book.sheet_by_id(sheet_id)).deleted)
+            found: tuple[Worksheet, Area] | None = next(
+                ((sheet, area) for sheet in sheets if (area := sheet.area(box))), None
+            )
+            location = location_of(*found) if found else "Workbook"
+            if report is None:
+                self._arbiter.agree(location)
+                continue
+            report.message = report.message.replace(
+                "{where}", f"the sheet “{location}”" if found and found[1] == GRID else location, 1
+            )
+            report.place = found and place_of(*found)
+            if isinstance(report, Conflict):
+                report.location = location
+            else:
+                self._arbiter.warn(report)
+
+
+def has_cell(book: Book, cell: Host) -> bool:
+    sheet = book.sheet_by_id(cell.sheet)
+    return not sheet.deleted and bool(sheet.rows.position(cell.row) and sheet.columns.position(cell.column))
+
+
+def one_cell(at: Host) -> tuple[int, IdBox]:
+    return at.sheet, (at.row, at.column, at.row, at.column)

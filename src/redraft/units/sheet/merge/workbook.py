@@ -1,0 +1,63 @@
+"""The steps of a merge: line up, merge fields, validate, recalculate."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from redraft.core.merge import Arbiter
+from redraft.core.snapshot import Snapshot
+from redraft.units.sheet import calc, hooks
+from redraft.units.sheet.book import Book
+from redraft.units.sheet.compare import AXIS_NAMES
+from redraft.units.sheet.merge import rows, warnings
+from redraft.units.sheet.merge.cells import merge_cells
+from redraft.units.sheet.merge.features import merge_features
+from redraft.units.sheet.merge.relocations import line_up
+from redraft.units.sheet.merge.sides import Sides
+from redraft.units.sheet.merge.structure import merge_structure
+from redraft.units.sheet.merge.validation import break_cycles, validate
+from redraft.units.sheet.moves import log_move
+
+
+def merge(base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, reads: Sequence[Any] = ()) -> Snapshot:
+    if draft.root in (base.root, trunk.root):
+        return trunk
+    if trunk.root == base.root and _knows_all_of(draft, base):
+        return draft
+    sides = Sides(base, trunk, draft, arbiter)
+    rows.separate_appended(sides)
+    line_up(sides)
+    sides.find_changes()
+    rows.settle_shared_rows(sides)
+    sides.result = result = Book(sides.trunk.lined_up.snapshot())
+    for move in sides.trunk.replayed:
+        log_move(result, move)
+    merge_structure(sides)
+    merge_cells(sides)
+    merge_features(sides)
+    _keep_append_marks(sides)
+    validate(sides)
+    warnings.mind_added_rows(sides)
+    for sheet in result.sheets():
+        hooks.after_structure(sheet)
+    merged = calc.settle(trunk, result.snapshot())
+    if break_cycles(sides, trunk, draft, merged):
+        merged = calc.settle(trunk, result.snapshot())
+    warnings.warn_of_stale_reads(sides, Book(merged), reads)
+    sides.report()
+    return merged
+
+
+def _knows_all_of(draft: Snapshot, base: Snapshot) -> bool:
+    """False for a draft that is older than its base. What it lacks must stay as tombstones for other drafts' sake."""
+    book = Book(draft)
+    pairs = [(sheet, book.sheet_by_id(sheet.id)) for sheet in Book(base).all_sheets()]
+    axes = ((old.axis(name), new.axis(name)) for old, new in pairs for name in AXIS_NAMES)
+    return all(new.name for _, new in pairs) and all(new.including(old).record == new.record for old, new in axes)
+
+
+def _keep_append_marks(sides: Sides) -> None:
+    base, draft, editor = sides.base.lined_up.snapshot(), sides.draft.lined_up.snapshot(), sides.result.editor
+    for sheet in sides.result.sheets():
+        for row, old, new in base.changes(draft, sheet.appended_collection):
+            if editor.get(sheet.appended_collection, row) == old:
+                editor.put(sheet.appended_collection, row, new)

@@ -1,0 +1,50 @@
+"""Keeps a table's list of columns as wide as the table, which Excel insists on."""
+
+from itertools import count
+
+from redraft.ooxml import xml
+from redraft.units.sheet.features import Feature
+from redraft.units.sheet.formula.address import Area
+from redraft.units.sheet.text import decode_text, encode_text
+from redraft.units.sheet.worksheet import Worksheet
+
+
+def table_at(sheet: Worksheet, row: int, column: int) -> Feature | None:
+    return next((table for table in sheet.features("table") if table.areas()[0].holds(row, column)), None)
+
+
+def table_name(table: Feature) -> str:
+    return table.attribute("displayName") or table.attribute("name")
+
+
+def data_rows(table: Feature) -> Area:
+    """The table without its header and totals. Its height is 0 or less if they are all that is left."""
+    area = table.areas()[0]
+    header, totals = int(table.attribute("headerRowCount") or 1), int(table.attribute("totalsRowCount") or 0)
+    return area._replace(top=area.top + header, bottom=area.bottom - totals)
+
+
+def add_missing_columns(sheet: Worksheet) -> None:
+    """Names each column that was inserted into a table, after its header cell if that has text."""
+    for table in sheet.features("table"):
+        element, area = table.element(), table.areas()[0]
+        listing = element.find("{*}tableColumns")
+        if listing is None or len(listing) >= area.width:
+            continue
+        known = {id for slot, id in table.bound()["refs"].items() if slot.startswith("tableColumn")}
+        names = {decode_text(column.get("name", "")).casefold() for column in listing}
+        numbers = count(max((int(column.get("id", 0)) for column in listing), default=0) + 1)
+        for index, id in enumerate(sheet.columns.ids(area.left, area.right)):
+            if id in known:
+                continue
+            header = sheet.cell(area.top, area.left + index) if data_rows(table).top > area.top else None
+            typed = [header.value] if header and isinstance(header.value, str) else []
+            spare = (f"Column{number}" for number in range(1, area.width + 2))
+            name = next(name for name in (*typed, *spare) if name.casefold() not in names)
+            names.add(name.casefold())
+            listing.insert(index, xml.add_child(listing, "tableColumn", {"id": str(next(numbers))}))
+            listing[index].set("name", encode_text(name))
+            if header:
+                sheet.put_cells(sheet.rows.id_at(area.top), {id: header._replace(value=name, formula=None)})
+        listing.set("count", str(len(listing)))
+        table.update(element)
