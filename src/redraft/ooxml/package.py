@@ -148,7 +148,8 @@ class Package:
         address = target if external else posixpath.relpath(f"/{target}", f"/{posixpath.dirname(source)}")
         mode = {"TargetMode": "External"} if external else {}
         xml.add_child(links, "Relationship", {"Id": id, "Type": type, "Target": address, **mode})
-        self.write(relationships_part(source), links)
+        part = relationships_part(source)
+        self.write(part, links, None if part in self else "application/vnd.openxmlformats-package.relationships+xml")
         return id
 
     def unrelate(self, source: str, *ids: str) -> None:
