@@ -1,8 +1,12 @@
 """Buttons, tick boxes and the like, and embedded objects: those that a file describes in VML."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from redraft.ooxml import xml
 from redraft.render.scene import Rect, Scene
 from redraft.render.text import Font
+from redraft.units.sheet.layout.geometry import Geometry
 from redraft.units.sheet.layout.track import PIXEL
 from redraft.units.sheet.layout.window import Window
 
@@ -10,30 +14,44 @@ _FONT = Font("Arial", 8)
 _OUTLINE = "#707070"
 
 
-def draw_controls(scene: Scene, window: Window) -> None:
-    for feature in window.sheet.features("shape"):
+class Control(NamedTuple):
+    """`box` is measured from the corner of the sheet."""
+
+    kind: str
+    box: Rect
+    text: str
+    is_ticked: bool
+
+
+def controls(geometry: Geometry) -> Iterator[Control]:
+    for feature in geometry.sheet.features("shape"):
         shape = feature.element()
         data = shape.find("{*}ClientData")
         if data is None or data.get("ObjectType") == "Note" or "visibility:hidden" in shape.get("style", ""):
             continue
-        if (box := _box(window, data)) and box.meets(window.frame):
-            text = " ".join(
-                "".join(each for caption in shape.iter("{*}textbox") for each in map(str, caption.itertext())).split()
-            )
-            _draw(scene, data.get("ObjectType", ""), box, text, (data.findtext("{*}Checked") or "0").strip() != "0")
+        if box := _box(geometry, data):
+            text = "".join(str(each) for caption in shape.iter("{*}textbox") for each in caption.itertext())
+            is_ticked = data.findtext("{*}Checked", "0").strip() != "0"
+            yield Control(data.get("ObjectType", ""), box, " ".join(text.split()), is_ticked)
 
 
-def _box(window: Window, data: xml.Element) -> Rect | None:
+def draw_controls(scene: Scene, window: Window) -> None:
+    for kind, box, text, is_ticked in controls(window.geometry):
+        if window.shifted(box).meets(window.frame):
+            _draw(scene, kind, window.shifted(box), text, is_ticked)
+
+
+def _box(geometry: Geometry, data: xml.Element) -> Rect | None:
     """The anchor is column, pixels, row, pixels for each of two corners."""
     parts = [part.strip() for part in (data.findtext("{*}Anchor") or "").split(",")]
     if len(parts) != 8 or not all(part.isdecimal() for part in parts):
         return None
-    tracks = (window.geometry.columns, window.geometry.rows) * 2
+    tracks = (geometry.columns, geometry.rows) * 2
     lines = zip(tracks, map(int, parts[::2]), map(int, parts[1::2]), strict=True)
     left, top, right, bottom = (
         track.offset(at + 1) + min(pixels * PIXEL, track.size(at + 1)) for track, at, pixels in lines
     )
-    return window.shifted(Rect(left, top, right - left, bottom - top)) if right > left and bottom > top else None
+    return Rect(left, top, right - left, bottom - top) if right > left and bottom > top else None
 
 
 def _draw(scene: Scene, kind: str, box: Rect, text: str, is_ticked: bool) -> None:

@@ -10,6 +10,7 @@ from redraft.units.protocol import Scope
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.formula.address import Area, column_name
 from redraft.units.sheet.layout.anchors import CHART_SHEET, drawings
+from redraft.units.sheet.layout.controls import controls
 from redraft.units.sheet.layout.drawings import draw_drawing
 from redraft.units.sheet.layout.geometry import Geometry
 from redraft.units.sheet.layout.lettering import Lettering
@@ -62,7 +63,8 @@ def draw_page(geometry: Geometry, asked: Area | None) -> Picture:
 def content_area(geometry: Geometry) -> Area:
     """From A1 to the last cell that has a value, or lies under a drawing or a sparkline."""
     sheet = geometry.sheet
-    areas = [sheet.used_area() or Area(1, 1, 1, 1), *(geometry.area_under(each.box) for each in drawings(geometry))]
+    boxes = [each.box for each in drawings(geometry)] + [each.box for each in controls(geometry)]
+    areas = [sheet.used_area() or Area(1, 1, 1, 1), *map(geometry.area_under, boxes)]
     areas += (area for group in sheet.features("sparklineGroup") for area in group.areas())
     return Area(1, 1, max(area.bottom for area in areas), max(area.right for area in areas))
 
