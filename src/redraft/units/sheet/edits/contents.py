@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from redraft.core.ids import fresh_id
-from redraft.units.sheet import hooks
+from redraft.units.sheet import calc, hooks
 from redraft.units.sheet.cells import Cell, Formula
 from redraft.units.sheet.edits import guards
 from redraft.units.sheet.edits.values import to_value
@@ -81,8 +81,9 @@ def write_formula(sheet: Worksheet, area: Area, typed: str, as_array: bool = Fal
             formulas[row_id] = dict.fromkeys(sheet.columns.ids(area.left, area.right))
         formulas[host.row][host.column] = Formula(first, array=sheet.box(area))
     else:
+        dynamic = calc.needs_array(sheet.book, sheet, first)
         for column, top, bottom, bound in rewrite.fill(first, sheet.book, host, sheet.id, area):
-            formula, column_id = Formula(bound), sheet.columns.id_at(column)
+            formula, column_id = Formula(bound, dynamic=dynamic), sheet.columns.id_at(column)
             for row_id in sheet.rows.ids(top, bottom):
                 formulas[row_id][column_id] = formula
     block: Block = {}
@@ -128,7 +129,8 @@ def copy_cells(source: Worksheet, area: Area, sheet: Worksheet, target: Area, pa
                 box = sheet.box(array.shifted(row - at[0], column - at[1])) if array else None
                 bound = rewrite.copy(source.bound(formula, *origin[1:]), sheet.book, origin, host)
                 is_table = formula.attributes is not None
-                cell = Cell(cell.value, cell.style) if is_table else Cell(None, cell.style, Formula(bound, array=box))
+                copied = Formula(bound, array=box, dynamic=formula.dynamic)
+                cell = Cell(cell.value, cell.style) if is_table else Cell(None, cell.style, copied)
             block[host.row][host.column] = cell._replace(style=old.style) if paste in ("values", "formulas") else cell
     merges = (
         [merged for merged in source.merged_areas() if area.covers(merged)] if paste in ("all", "formats") else None

@@ -22,7 +22,7 @@ def sort_rows(sheet: Worksheet, area: Area, keys: Sequence[tuple[int, bool]]) ->
     guards.check_size(area)
     guards.check_allowed(sheet, "sort")
     guards.check_writable(sheet, area)
-    blocks = [*sheet.merged_areas(), *sheet.array_areas(), *calc.spills(sheet.book, sheet).values()]
+    blocks = [*sheet.merged_areas(), *sheet.array_areas(), *calc.spill_areas(sheet)]
     if tall := next((block for block in blocks if block.overlap(area) and block.size > 1), None):
         raise guards.invalid(f"{tall} is merged, or one array, and cannot be sorted.", "Unmerge it, or leave it out.")
     for table in sheet.features("table"):

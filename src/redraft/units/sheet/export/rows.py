@@ -161,6 +161,8 @@ class RowWriter:
     def _formula(self, formula: Formula, row: int, column: int, spill: Area | None) -> bytes:
         sheet = self._sheet
         area = spill or (formula.array and sheet.area(formula.array))
+        if formula.dynamic and not spill and not isinstance(formula.source, str):
+            area = sheet.area((row, column, row, column))
         if formula.attributes:
             return b"<f%b/>" % _spelled({**self._table_inputs(formula.attributes), "ref": str(area)})
         text = escape(self._texts.of_bound(sheet.bound(formula, row, column), row, column)).encode()

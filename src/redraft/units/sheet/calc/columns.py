@@ -1,0 +1,105 @@
+"""Reads the values of a few columns over many rows, without building the rows' other cells."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from redraft.core.snapshot import same
+from redraft.units.sheet.book import Book
+from redraft.units.sheet.calc.spans import Region, Span
+from redraft.units.sheet.cells import BLANK, Value, decode_value
+from redraft.units.sheet.formula.address import MAX_COLUMNS, column_name
+from redraft.units.sheet.rawrows import attributes_of, column_of
+from redraft.units.sheet.text import unescape
+from redraft.units.sheet.worksheet import Worksheet
+
+Column = dict[int, Value]
+"""Row -> value. A blank cell is absent, or None."""
+
+_MOST_NAMED = 8
+_ROWS_AT_ONCE = 4096
+_CELLS_AT_ONCE = 262_144
+# Groups: column, row, attributes, and the stored value if the cell is written in the usual way.
+_CELL = rb'<c r="(%b)([0-9]++)"([^>/]*+)>(?:(?:<f[^>/]*+(?:/>|>[^<]*+</f>))?<v>([^<]++)</v></c>)?'
+
+
+def read_region(book: Book, region: Region, with_results: bool) -> Iterator[tuple[int, int, Span, Column]]:
+    """(sheet id, column, rows, values), in parts. Without results it is what the cells themselves hold."""
+    wanted: dict[tuple[int, Span], list[int]] = defaultdict(list)
+    for (sheet, column), spans in region.items():
+        for span in spans:
+            wanted[sheet, span].append(column)
+    for (sheet, (top, bottom)), columns in wanted.items():
+        for start in range(top, bottom + 1, step := max(64, _CELLS_AT_ONCE // len(columns))):
+            span = start, min(start + step - 1, bottom)
+            for column, values in _values(book.sheet_by_id(sheet), columns, *span, with_results).items():
+                yield sheet, column, span, values
+
+
+def imported_values(sheet: Worksheet, column_ids: Collection[int], spans: Iterable[Span]) -> dict[int, Column]:
+    """What the file had, by column id and row id."""
+    found: dict[int, Column] = {id: {} for id in column_ids}
+    for first, last in spans:
+        _read_imported(sheet, first, last, found, 0)
+    return found
+
+
+def differing_keys(old: dict[int, Any], new: dict[int, Any]) -> list[int]:
+    """The column ids in which two records of a row differ."""
+    return [*(old.keys() ^ new.keys()), *(id for id in old.keys() & new.keys() if not same(old[id], new[id]))]
+
+
+def _values(sheet: Worksheet, columns: Collection[int], top: int, bottom: int, with_results: bool) -> dict[int, Column]:
+    snapshot = sheet.book.snapshot()
+    found: dict[int, Column] = {column: {} for column in columns}
+    by_id = {sheet.columns.id_at(column): values for column, values in found.items()}
+    for first, count, position in sheet.rows.runs(top, bottom):
+        last, shift = first + count - 1, position - first
+        _read_imported(sheet, first, last, by_id, shift)
+        for row_id, cells in snapshot.between(sheet.cells_collection, first, last):
+            for column_id in cells.keys() & by_id.keys():
+                by_id[column_id][row_id + shift] = decode_value(cells[column_id][0])
+        for row_id, results in snapshot.between(sheet.results_collection, first, last) if with_results else ():
+            for column_id in results.keys() & by_id.keys():
+                by_id[column_id][row_id + shift] = decode_value(results[column_id])
+    return found
+
+
+def _imported_cells(sheet: Worksheet, first: int, last: int, letters: Collection[bytes]) -> Iterator[tuple[bytes, ...]]:
+    if letters and first <= (last := min(last, sheet.last_imported_row)):
+        pattern = _compiled(b"|".join(letters) if len(letters) <= _MOST_NAMED else b"[A-Z]++")
+        rows = (raw for _, raw in sheet.book.snapshot().between(sheet.raw_collection, first, last))
+        while body := b"".join(islice(rows, _ROWS_AT_ONCE)):
+            yield from pattern.findall(body)
+
+
+def _read_imported(sheet: Worksheet, first: int, last: int, by_id: dict[int, Column], shift: int) -> None:
+    by_letters = {column_name(id).encode(): values for id, values in by_id.items() if id <= MAX_COLUMNS}
+    string = sheet.book.string
+    for letters, row, attributes, stored in _imported_cells(sheet, first, last, by_letters):
+        if (values := by_letters.get(letters)) is None:
+            continue
+        kind = (_kind(attributes) if attributes else "n") if stored else None
+        try:
+            if kind == "n" and not (number := float(stored)) - number:
+                values[int(row) + shift] = number
+                continue
+            if kind in ("s", "str"):
+                values[int(row) + shift] = string(int(stored))[0] if kind == "s" else unescape(stored)
+                continue
+        except ValueError:
+            pass
+        values[int(row) + shift] = sheet.imported_row(int(row)).get(column_of(letters), BLANK).value
+
+
+@lru_cache(maxsize=512)
+def _compiled(letters: bytes) -> re.Pattern[bytes]:
+    return re.compile(_CELL % letters)
+
+
+@lru_cache(maxsize=8192)
+def _kind(attributes: bytes) -> str:
+    return attributes_of(attributes).get("t", "n")

@@ -1,0 +1,100 @@
+"""A formula made ready for the engine: plain A1 text with slots for its references, and what is special about it."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from redraft.units.sheet.formula.address import Area
+from redraft.units.sheet.formula.bound import Link
+from redraft.units.sheet.formula.references import (
+    FIXED,
+    FIXED_BOTTOM,
+    FIXED_LEFT,
+    FIXED_RIGHT,
+    FIXED_TOP,
+    NO_AREA,
+    ONE_CELL,
+)
+
+
+class Use(Enum):
+    """What a formula wants from a reference."""
+
+    VALUES = auto()
+    FILLED = auto()
+    """Its values, with no regard for blank cells or for places, as SUM does."""
+    CROSSING = auto()
+    """The one cell in the formula's own row or column."""
+    SHAPE = auto()
+    SPILL = auto()
+    IS_FORMULA = auto()
+    FORMULA_TEXT = auto()
+
+
+LATE_USES = (Use.SPILL, Use.IS_FORMULA, Use.FORMULA_TEXT)
+"""Those whose text is known only when the formula's turn has come."""
+
+
+class Shape(NamedTuple):
+    """As much of a link as compiling needs, so that formulas that differ only in addresses share a program."""
+
+    tall: bool
+    wide: bool
+    sheets: tuple[int, ...] | str = ()
+    has_area: bool = True
+
+    @classmethod
+    def of(cls, link: Link) -> "Shape":
+        _, flags, top, left, bottom, right = link
+        sheets = link.sheets if isinstance(link.sheets, str) or len(link.sheets) > 1 or flags & NO_AREA else ()
+        if flags & (ONE_CELL | NO_AREA):
+            return cls(False, False, sheets, not flags & NO_AREA)
+        tall = top is None or top != bottom or bool(flags & FIXED_TOP) != bool(flags & FIXED_BOTTOM)
+        return cls(tall, left is None or left != right or bool(flags & FIXED_LEFT) != bool(flags & FIXED_RIGHT), sheets)
+
+
+class Placed(NamedTuple):
+    """A reference that a name or a table stands for. Sides without `$` are as seen from A1.
+
+    `rows` are those in which a formula may use it.
+    """
+
+    sheets: tuple[int, ...]
+    area: Area
+    flags: int = FIXED
+    rows: tuple[int, int] | None = None
+
+
+class Slot(NamedTuple):
+    """`source` is the number of one of the formula's own links, or else a place."""
+
+    source: int | Placed
+    use: Use
+
+
+@dataclass
+class Program:
+    """`pieces` are text and the numbers of slots. A slot that is not among them is read through a named function."""
+
+    pieces: list[str | int] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)
+    hulls: list[list[int]] = field(default_factory=list)
+    """Slots that `:` joins, so that all between them may be read."""
+    resized: dict[int, int] = field(default_factory=dict)
+    """A slot that is read with the size of another, as the last argument of SUMIF is."""
+    obstacle: str | None = None
+    """If it cannot be calculated: the error to show where no result was stored."""
+    is_volatile: bool = False
+    is_positional: bool = False
+    """Its result may change when cells or sheets move, even if no value does."""
+    skips_hidden: bool = False
+    roams: bool = False
+    """It reads cells that no slot names, on the sheets of its slots."""
+    roams_anywhere: bool = False
+    needs_names: bool = False
+    needs_array: bool = False
+    """It would mean something else, or give less, if it were not an array formula."""
+
+    @property
+    def is_late(self) -> bool:
+        return any(slot.use in LATE_USES for slot in self.slots)

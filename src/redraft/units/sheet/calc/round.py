@@ -1,0 +1,215 @@
+"""One pass of calculation: goes through ordered steps, and lays the results over the workbook."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+
+from redraft.units.sheet.calc.cycles import find_circular, iterate
+from redraft.units.sheet.calc.evaluator import Evaluator, FormulaCell
+from redraft.units.sheet.calc.graph import Graph
+from redraft.units.sheet.calc.groups import Group, Piece
+from redraft.units.sheet.calc.order import Step, Walk
+from redraft.units.sheet.calc.outcomes import Block, Outcome, first_value, is_unchanged, same_outcome
+from redraft.units.sheet.calc.overlay import CIRCULAR, NOT_RECALCULATED, UNVERIFIED
+from redraft.units.sheet.calc.program import Use
+from redraft.units.sheet.calc.runs import Mode
+from redraft.units.sheet.calc.spans import Region
+from redraft.units.sheet.calc.state import State
+from redraft.units.sheet.calc.verify import Baseline
+from redraft.units.sheet.cells import Error, Value
+from redraft.units.sheet.formula.address import Area
+
+Stored = dict[tuple[int, int], dict[int, Value]]
+"""(sheet id, column) -> row -> what the cell itself holds."""
+
+_LONGEST_QUEUE = 32_768
+
+
+class Round:
+    """Afterwards `reshaped` has the cells that spills took or left, which the order could not foresee."""
+
+    def __init__(
+        self, state: State, graph: Graph, evaluator: Evaluator, stored: Stored, known: Mapping[FormulaCell, Baseline]
+    ) -> None:
+        self._state, self._graph, self._evaluator, self._mirror = state, graph, evaluator, evaluator.mirror
+        self._stored, self._baselines = stored, known
+        self._doubted = {cell[0] for cell, baseline in known.items() if not baseline.agrees}
+        self._cells: list[FormulaCell] = []
+        self._texts: list[str] = []
+        self.reshaped = Region()
+        self.changed_sheets: set[int] = set()
+        self.roamed: dict[FormulaCell, Outcome] = {}
+
+    def run(self, steps: Sequence[Step]) -> None:
+        self._evaluator.load(piece for step in steps for piece in step.pieces)
+        for walk, pieces in steps:
+            for group, top, bottom in pieces:
+                if not is_calculable(group):
+                    self._leave(Piece(group, top, bottom))
+            pieces = [piece for piece in pieces if is_calculable(piece.group)]
+            for group, top, bottom in pieces:
+                self._mirror.note(group.sheet, Area(top, group.column, bottom, group.column))
+            if walk is Walk.CYCLE:
+                self._cycle([(piece.group, piece.top) for piece in pieces])
+            elif walk is Walk.WHOLE or any(map(self._needs_care, pieces)):
+                for piece in pieces if walk is Walk.WHOLE else _row_by_row(pieces, walk):
+                    self._piece(piece)
+            else:
+                self._rows(pieces, walk)
+        self._flush()
+
+    def _needs_care(self, piece: Piece) -> bool:
+        """Whether each of its cells has to be dealt with before the next is written out."""
+        group = piece.group
+        is_spilling = group.run.mode and next(self._spills_of(piece), None)
+        return bool(group.block or is_spilling or group.program.is_late or group in self._doubted)
+
+    def _spills_of(self, piece: Piece) -> Iterator[int]:
+        anchors, group = self._state.spills[piece.group.sheet].by_anchor, piece.group
+        return (row for row in piece.rows if (group.id_at(row), group.column_id) in anchors)
+
+    def _piece(self, piece: Piece) -> None:
+        if self._evaluator.nested_totals(piece):
+            self._flush()
+            self._evaluator.mark_totals(self._evaluator.nested_totals(piece))
+        if not self._needs_care(piece):
+            for top in range(piece.top, piece.bottom + 1, _LONGEST_QUEUE):
+                part = Piece(piece.group, top, min(piece.bottom, top + _LONGEST_QUEUE - 1))
+                self._queue([(piece.group, row) for row in part.rows], self._evaluator.texts(part))
+            return
+        self._flush()
+        for row in piece.rows:
+            self._queue([(piece.group, row)], self._evaluator.texts(Piece(piece.group, row, row)))
+            self._flush()
+
+    def _rows(self, pieces: Sequence[Piece], walk: Walk) -> None:
+        cells = [(piece.group, row) for piece in pieces for row in piece.rows]
+        texts = list(chain.from_iterable(map(self._evaluator.texts, pieces)))
+        order = sorted(range(len(cells)), key=lambda index: cells[index][1], reverse=walk is Walk.UP)
+        self._queue([cells[index] for index in order], [texts[index] for index in order])
+
+    def _queue(self, cells: list[FormulaCell], texts: list[str]) -> None:
+        self._cells += cells
+        self._texts += texts
+        if len(self._cells) >= _LONGEST_QUEUE:
+            self._flush()
+
+    def _flush(self) -> None:
+        cells, texts, self._cells, self._texts = self._cells, self._texts, [], []
+        waiting = iter(cells)
+        for batch in self._evaluator.run(cells, texts, keep=True):
+            for outcome, (group, row) in zip(batch, waiting, strict=False):
+                self._finish(group, row, outcome)
+
+    def _cycle(self, cells: list[FormulaCell]) -> None:
+        self._flush()
+        if iteration := self._graph.scope.iteration:
+            for (group, row), value in zip(cells, iterate(self._evaluator, cells, iteration), strict=True):
+                self._finish(group, row, value)
+            return
+        circular = find_circular(self._evaluator, cells)
+        for group, row in circular:
+            self._give_up(group, row)
+        for group, row in cells:
+            if (group, row) not in circular:
+                self._piece(Piece(group, row, row))
+
+    def _leave(self, piece: Piece) -> None:
+        """What cannot be calculated keeps the value that it has."""
+        group, overlay = piece.group, self._state.overlay
+        for row in piece.rows:
+            cell, stored = (group.sheet, group.id_at(row), group.column_id), self._stored_value(group, row)
+            overlay.doubts.put(*cell, NOT_RECALCULATED)
+            if overlay.value(*cell, stored) is None:
+                self._store(group, row, Error(group.program.obstacle or "#N/A"))
+
+    def _give_up(self, group: Group, row: int) -> None:
+        self._clear_spill(group, row, None)
+        self._store(group, row, 0 if (stored := self._stored_value(group, row)) is None else stored)
+        self._state.overlay.doubts.put(group.sheet, group.id_at(row), group.column_id, CIRCULAR)
+
+    def _finish(self, group: Group, row: int, outcome: Outcome) -> None:
+        overlay, sheet, row_id, column_id = self._state.overlay, group.sheet, group.id_at(row), group.column_id
+        if group.program.roams:
+            self.roamed[group, row] = outcome
+        if not overlay.doubts.is_empty(sheet) and overlay.doubts.row(sheet, row_id).get(column_id) != UNVERIFIED:
+            overlay.doubts.remove(sheet, row_id, column_id)
+        if self._baselines and (baseline := self._baselines.get((group, row))):
+            if not baseline.agrees:
+                overlay.doubts.put(sheet, row_id, column_id, UNVERIFIED)
+            is_unaffected = same_outcome(baseline.outcome, outcome if group.run.mode else first_value(outcome))
+            if is_unaffected and not (group.run.mode and baseline.agrees):
+                self._store(group, row, self._stored_value(group, row))
+                return
+        if group.run.mode:
+            self._place(group, row, outcome)
+        elif isinstance(outcome, Block):
+            self._store(group, row, outcome.values[0])
+        else:
+            self._store(group, row, outcome, is_in_engine=True)
+
+    def _store(self, group: Group, row: int, value: Value, is_in_engine: bool = False) -> None:
+        overlay, sheet, row_id, column_id = self._state.overlay, group.sheet, group.id_at(row), group.column_id
+        stored = self._stored[sheet, group.column].get(row)
+        current = overlay.value(sheet, row_id, column_id, stored)
+        kept = stored if is_unchanged(stored, value) else current if is_unchanged(current, value) else value
+        if kept is not current:
+            overlay.set_value(sheet, row_id, column_id, kept, stored)
+            self.changed_sheets.add(sheet)
+        if not is_in_engine or kept != value:
+            self._mirror.put(sheet, group.column, [row], [kept])
+
+    def _stored_value(self, group: Group, row: int) -> Value:
+        return self._stored[group.sheet, group.column].get(row)
+
+    def _place(self, group: Group, row: int, outcome: Outcome) -> None:
+        block = outcome if isinstance(outcome, Block) else Block(1, 1, [outcome])
+        block = block.stretched(group.block.height, group.block.width) if group.block else block
+        spills, anchor = self._state.spills[group.sheet], (group.id_at(row), group.column_id)
+        if len(block.values) == 1:
+            self._clear_spill(group, row, None)
+            self._store(group, row, block.values[0], is_in_engine=not isinstance(outcome, Block))
+            return
+        area = Area(row, group.column, row + block.height - 1, group.column + block.width - 1)
+        had = group.block or (spills.filled(anchor) if spills.is_in_place(anchor) else None)
+        cleared = self._clear_spill(group, row, area)
+        has_formulas = sum(len(piece.rows) for piece in self._graph.pieces_in(group.sheet, area)) > 1
+        is_blocked = has_formulas or not (group.block or spills.is_free(area))
+        reads = (read for read in group.reads if read.sheet == group.sheet and read.use is not Use.SHAPE)
+        if not group.block and (is_blocked or any(area.overlap(read.envelope(row, row)) for read in reads)):
+            if is_blocked:
+                self._store(group, row, Error("#SPILL!"))
+            else:
+                self._give_up(group, row)
+            spills.block(anchor, area)
+            for column, rows in cleared.items():
+                self.reshaped[group.sheet, column].add(min(rows), max(rows))
+            return
+        values = [0 if value is None else value for value in block.values]
+        spills.fill(anchor, area, values)
+        for offset in range(area.width):
+            self._mirror.put(group.sheet, area.left + offset, range(row, area.bottom + 1), values[offset :: area.width])
+        self._store(group, row, values[0])
+        self.changed_sheets.add(group.sheet)
+        if had != area:
+            self.reshaped.add_area(group.sheet, area)
+
+    def _clear_spill(self, group: Group, row: int, wanted: Area | None) -> dict[int, list[int]]:
+        """Gives the rows that became blank, by column."""
+        by_column: dict[int, list[int]] = {}
+        for cell in self._state.spills[group.sheet].clear((group.id_at(row), group.column_id)):
+            by_column.setdefault(cell[1], []).append(cell[0])
+            if not (wanted and wanted.holds(*cell)):
+                self.reshaped[group.sheet, cell[1]].add(cell[0], cell[0])
+        for column, rows in by_column.items():
+            self._mirror.put(group.sheet, column, rows, [None] * len(rows))
+            self.changed_sheets.add(group.sheet)
+        return by_column
+
+
+def is_calculable(group: Group) -> bool:
+    return not group.program.obstacle and group.run.mode != Mode.DATA_TABLE
+
+
+def _row_by_row(pieces: Sequence[Piece], walk: Walk) -> list[Piece]:
+    cells = (Piece(piece.group, row, row) for piece in pieces for row in piece.rows)
+    return sorted(cells, key=lambda cell: cell.top, reverse=walk is Walk.UP)
