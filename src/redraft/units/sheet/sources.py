@@ -1,6 +1,7 @@
-"""The cells that a chart, a sparkline or a rule reads."""
+"""The cells that a chart, a sparkline or a rule reads, and the formulas that read a cell."""
 
 from redraft.core.memo import remembered
+from redraft.units.sheet.calc import dependents
 from redraft.units.sheet.cells import BLANK, Cell, decode_cell, decode_value
 from redraft.units.sheet.formula.address import MAX_COLUMNS, Area, column_name
 from redraft.units.sheet.formula.references import NO_AREA, split
@@ -45,6 +46,16 @@ def source_cells(sheet: Worksheet, formula: str, with_hidden: bool) -> list[Cell
             if with_hidden or not source.row_formats.get(source.rows.id_at(row)).get("hidden"):
                 cells += [found.get((row, column), BLANK) for column in shown]
     return cells
+
+
+def readers_of(sheet: Worksheet, area: Area) -> list[tuple[Worksheet, int, int]]:
+    """(sheet, row, column) of each formula that refers to an area, by sheet and then down each column."""
+    found = []
+    for host in dependents(sheet.book, sheet, area):
+        if reader := sheet.book.sheet_by_id(host.sheet):
+            row, column = reader.rows.position(host.row), reader.columns.position(host.column)
+            found += [(reader, row, column)] if row and column else []
+    return sorted(found, key=lambda cell: (cell[0].rank, cell[2], cell[1]))
 
 
 def cells_by_position(sheet: Worksheet, area: Area) -> dict[tuple[int, int], Cell]:

@@ -6,6 +6,7 @@ from typing import Any
 from redraft.units.sheet.inspect.cells import inspect_range
 from redraft.units.sheet.inspect.overview import inspect_names, inspect_workbook, inspect_worksheet
 from redraft.units.sheet.inspect.search import inspect_search
+from redraft.units.sheet.inspect.tracing import inspect_dependents, inspect_precedents
 
 INSPECTORS: Mapping[str, Callable[..., dict[str, Any]]] = {
     "workbook": inspect_workbook,
@@ -13,4 +14,6 @@ INSPECTORS: Mapping[str, Callable[..., dict[str, Any]]] = {
     "range": inspect_range,
     "names": inspect_names,
     "search": inspect_search,
+    "precedents": inspect_precedents,
+    "dependents": inspect_dependents,
 }

@@ -5,8 +5,8 @@ from typing import Any
 from redraft.core import limits
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import Book
+from redraft.units.sheet.calc import statuses
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, cell_name
-from redraft.units.sheet.results import statuses
 from redraft.units.sheet.scope import address, find_range, within
 from redraft.units.sheet.shown import display_text, json_value
 

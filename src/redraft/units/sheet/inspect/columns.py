@@ -1,10 +1,11 @@
 """A short portrait of each column: its heading, the type of its values, samples, and its formulas."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
+from redraft.units.sheet.calc import formula_runs
 from redraft.units.sheet.cells import BLANK, Cell, Error
 from redraft.units.sheet.formula.address import Area, column_name
 from redraft.units.sheet.formula.references import shift_text
@@ -18,6 +19,7 @@ _TOP_ROWS, _SPREAD_ROWS, _BOTTOM_ROWS = 100, 40, 20
 _HEADER_DEPTH = 20
 _SAMPLES = 2
 _PATTERNS = 3
+_JOINED_RUNS = 100
 
 
 def sample_rows(sheet: Worksheet, used: Area) -> tuple[Rows, bool]:
@@ -53,18 +55,26 @@ def header_row(sheet: Worksheet, rows: Rows) -> int | None:
     return None
 
 
-def describe_columns(sheet: Worksheet, rows: Rows, header: int | None) -> Iterator[dict[str, Any]]:
-    for column in sorted({column for cells in rows.values() for column in cells}):
+def describe_columns(sheet: Worksheet, rows: Rows, header: int | None, limit: int) -> tuple[list[dict[str, Any]], int]:
+    """The first `limit` columns, and how many more there are."""
+    runs: dict[int, list[Area]] = {}
+    for run in formula_runs(sheet):
+        runs.setdefault(run.column, []).append(Area(run.top, run.column, run.bottom, run.column))
+    columns = sorted({column for cells in rows.values() for column in cells}.union(runs))
+    described = []
+    for column in columns[:limit]:
         cells = {row: found[column] for row, found in rows.items() if column in found and row > (header or 0)}
         types = Counter(_type(sheet, cell) for cell in cells.values() if cell.value not in (None, ""))
         values = dict.fromkeys(_short(json_value(sheet.book, cell)) for cell in cells.values())
-        yield {
+        entry = {
             "column": column_name(column),
             "header": _short(json_value(sheet.book, rows.get(header or 0, {}).get(column, BLANK))),
             "type": "/".join(name for name, _ in types.most_common()) or "blank",
             "samples": [value for value in values if value not in (None, "")][:_SAMPLES],
-            "formulas": _patterns(sheet, column, cells),
+            "formulas": _patterns(sheet, column, runs.get(column, [])),
         }
+        described.append(entry)
+    return described, len(columns) - len(described)
 
 
 def _type(sheet: Worksheet, cell: Cell) -> str:
@@ -85,27 +95,24 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
-def _patterns(sheet: Worksheet, column: int, cells: Mapping[int, Cell]) -> list[str]:
+def _patterns(sheet: Worksheet, column: int, runs: Sequence[Area]) -> list[str]:
     """The longest stretches of one formula filled down, as `D2:D9 =B2*C2`."""
-    stretches: list[list[int]] = []
-    for has_formula, group in groupby(cells, lambda row: bool(cells[row].formula)):
-        stretches += _alike(sheet, column, list(group)) if has_formula else []
-    longest = sorted(sorted(stretches, key=lambda rows: rows[0] - rows[-1])[:_PATTERNS])
+    stretches = _joined(sheet, runs) if len(runs) <= _JOINED_RUNS else runs
     patterns = []
-    for rows in longest:
-        text = sheet.formula_text(cells[rows[0]], sheet.rows.id_at(rows[0]), sheet.columns.id_at(column))
-        patterns.append(f"{Area(rows[0], column, rows[-1], column)} {shortened(text or '', 80)}")
-    return patterns + [f"and {len(stretches) - _PATTERNS} more"] * (len(stretches) > _PATTERNS)
+    for area in sorted(sorted(stretches, key=lambda area: -area.height)[:_PATTERNS]):
+        text = sheet.formula_text(sheet.cell(area.top, column), sheet.rows.id_at(area.top), sheet.columns.id_at(column))
+        patterns.append(f"{area} {shortened(text or '', 80)}")
+    return patterns + [f"and {len(stretches) - _PATTERNS:,} more"] * (len(stretches) > _PATTERNS)
 
 
-def _alike(sheet: Worksheet, column: int, rows: Sequence[int]) -> list[list[int]]:
-    stretches: list[list[int]] = []
-    first = ""
-    for row in rows:
-        text = formula_at(sheet, row, column) or ""
-        if first and shift_text(first, row - stretches[-1][0], 0) == text:
-            stretches[-1].append(row)
+def _joined(sheet: Worksheet, runs: Sequence[Area]) -> list[Area]:
+    """An inserted row splits a run, though the formulas still read alike."""
+    stretches = list(runs[:1])
+    for run in runs[1:]:
+        last = stretches[-1]
+        above = formula_at(sheet, last.bottom, last.left) if last.bottom + 1 == run.top else None
+        if above and shift_text(above, 1, 0) == formula_at(sheet, run.top, run.left):
+            stretches[-1] = last._replace(bottom=run.bottom)
         else:
-            first = text
-            stretches.append([row])
+            stretches.append(run)
     return stretches

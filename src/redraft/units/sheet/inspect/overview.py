@@ -84,7 +84,7 @@ def _summary(sheet: Worksheet, column_count: int) -> dict[str, Any]:
         rows, is_whole = sample_rows(sheet, used)
         header = header_row(sheet, rows)
         summary |= {"header_row": header, "sampled_rows": None if is_whole else len(rows)}
-        summary |= _listed("columns", describe_columns(sheet, rows, header), column_count)
+        summary["columns"], summary["more_columns"] = describe_columns(sheet, rows, header, column_count)
     return summary | {"errors": error_summary(sheet)}
 
 

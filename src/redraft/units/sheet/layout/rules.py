@@ -10,12 +10,12 @@ from functools import cached_property
 
 from redraft.core.memo import remembered
 from redraft.ooxml import xml
+from redraft.units.sheet.calc import evaluate
 from redraft.units.sheet.cells import Cell, Error, Value
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.layout.window import Position, Window
 from redraft.units.sheet.markup import is_true
 from redraft.units.sheet.number_format import display
-from redraft.units.sheet.results import evaluate
 from redraft.units.sheet.shown import is_number
 from redraft.units.sheet.sources import cells_by_position
 from redraft.units.sheet.worksheet import Worksheet

@@ -8,13 +8,13 @@ from redraft.core.snapshot import Snapshot
 from redraft.render.picture import Picture
 from redraft.render.scene import Scene
 from redraft.units.sheet.book import Book
+from redraft.units.sheet.calc import statuses
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, Area
 from redraft.units.sheet.layout.draw import check_size, content_area, draw_chart_sheet
 from redraft.units.sheet.layout.geometry import Geometry
 from redraft.units.sheet.layout.lettering import Lettering
 from redraft.units.sheet.layout.painter import paint
 from redraft.units.sheet.layout.window import Window
-from redraft.units.sheet.results import statuses
 from redraft.units.sheet.scope import page_of, shown_sheets
 from redraft.units.sheet.shown import display_text, input_text, notes
 

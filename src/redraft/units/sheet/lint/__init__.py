@@ -18,9 +18,9 @@ from redraft.units.sheet.lint.fit import FitRules
 from redraft.units.sheet.lint.patterns import check_constant
 from redraft.units.sheet.lint.totals import check_total, may_be_total
 from redraft.units.sheet.lint.values import ValueRules
-from redraft.units.sheet.results import dependents
 from redraft.units.sheet.scope import address, page_of, sheets_in
 from redraft.units.sheet.shown import is_number
+from redraft.units.sheet.sources import readers_of
 from redraft.units.sheet.worksheet import Row, Worksheet
 
 _GROUPED_FROM = 3
@@ -119,9 +119,13 @@ def _check_totals_over_edits(sheet: Worksheet, earlier: Snapshot) -> Iterator[Fa
     changes = earlier.changes(sheet.book.snapshot(), sheet.cells_collection)
     edited = {(sheet.rows.place(id), column) for id, old, new in changes for column in {**(old or {}), **(new or {})}}
     tops = sorted((row, id) for row, id in edited if row and row > 1 and (row - 1, id) not in edited)
+    old = Book(earlier).sheet_by_id(sheet.id) if tops else None
     for row, id in tops[:_FOLLOWED_EDITS]:
-        if (column := sheet.columns.position(id)) and is_number(sheet.value(row, column)):
-            for reader, *position in dependents(sheet, Area(row - 1, column, row - 1, column)):
+        was_number = (
+            old and old.rows.position(sheet.rows.id_at(row)) and is_number(old.value_by_id(sheet.rows.id_at(row), id))
+        )
+        if not was_number and (column := sheet.columns.position(id)) and is_number(sheet.value(row, column)):
+            for reader, *position in readers_of(sheet, Area(row - 1, column, row - 1, column)):
                 yield from check_total(reader, *position)
 
 

@@ -9,9 +9,8 @@ from redraft.units.sheet.formula.references import NO_AREA, Reference, shift_tex
 from redraft.units.sheet.lint.faults import Fault
 from redraft.units.sheet.lint.patterns import own_sheet_areas
 from redraft.units.sheet.number_format import is_date_format
-from redraft.units.sheet.results import dependents
 from redraft.units.sheet.shown import formula_at, is_number, number_format
-from redraft.units.sheet.sources import source_areas
+from redraft.units.sheet.sources import readers_of, source_areas
 from redraft.units.sheet.worksheet import Worksheet
 
 _NAMES = r"SUM\(|AVERAGE\(|SUBTOTAL\("
@@ -96,7 +95,7 @@ def _is_filled_down(sheet: Worksheet, row: int, column: int, formula: str) -> bo
 
 def _has_own_total(sheet: Worksheet, position: tuple[int, int], area: Area) -> bool:
     """Whether the cell belongs to the next group along, as April does when the range is the first quarter."""
-    for reader, row, column in dependents(sheet, Area(*position, *position)):
+    for reader, row, column in readers_of(sheet, Area(*position, *position)):
         for source, other in _totalled(reader, formula_at(reader, row, column) or ""):
             in_line = other.width == 1 if area.height > 1 else other.height == 1
             if source is sheet and in_line and other.holds(*position) and not other.overlap(area):
