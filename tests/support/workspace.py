@@ -47,7 +47,7 @@ class Workspace:
         return json.loads(out)
 
     def add(self, path):
-        return self.run("import", path)["unit"]["id"]
+        return self.agent.call("import-file", {"file_name": path.name, "data": path.read_bytes()}, TRUNK)["unit"]["id"]
 
     def add_prices(self):
         """Sheet `Data`: item, count and price in A2:C4, their products in D2:D4, and the total, 140, in F1."""

@@ -38,7 +38,7 @@ def start(target: Target, at: str | Place | None, text: str, revision: int | Non
         location=location,
         comments=[Comment(call.actor.name, text, time.time())],
     )
-    targets.commit_if_first(call, _batch(target, thread))
+    targets.commit_if_first(call.store, _batch(target, thread))
     return _located(target, [thread])[0]
 
 

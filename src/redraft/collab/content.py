@@ -2,11 +2,13 @@
 
 import inspect as signatures
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from msgspec.structs import replace
 
 from redraft.core.changes import Diff, Notice, Place
+from redraft.core.changeset import encode_writes
 from redraft.core.errors import RedraftError
 from redraft.core.pages import Pages
 from redraft.core.snapshot import Snapshot
@@ -78,3 +80,7 @@ def anchor(kind: UnitType, snapshot: Snapshot, at: str | Place) -> tuple[Any, st
 
 def locate(kind: UnitType, snapshot: Snapshot, anchors: Sequence[Any]) -> list[tuple[str, Place] | None]:
     return [None if each is None else kind.locate(snapshot, each) for each in anchors]
+
+
+def writes_between(kind: UnitType, states: Sequence[Snapshot]) -> list[bytes]:
+    return [encode_writes(before, after, kind.is_derived) for before, after in pairwise(states)]

@@ -30,14 +30,20 @@ class Credential(Document, kw_only=True):
 
 
 def issue(
-    store: Store, purpose: Purpose, actor: Actor, seconds: float, parent: str | None = None, room: str | None = None
+    store: Store,
+    purpose: Purpose,
+    actor: Actor,
+    seconds: float,
+    parent: str | None = None,
+    room: str | None = None,
+    event: Event | None = None,
 ) -> tuple[str, Credential]:
     """The secret, which is shown this once, and what is kept of it."""
     secret = f"rd_{secrets.token_urlsafe(32)}"
     expires = time.time() + seconds
     credential = Credential(id=_hashed(secret), purpose=purpose, actor=actor, expires=expires, parent=parent, room=room)
-    events = [Event(type="signed-in", actor=actor.name)] if purpose == "session" else []
-    store.commit(Batch(saved=[credential], events=events))
+    event = Event(type="signed-in", actor=actor.name) if purpose == "session" else event
+    store.commit(Batch(saved=[credential], events=[event] if event else []))
     return secret, credential
 
 

@@ -53,7 +53,7 @@ def export(target: Target, number: int | None, destination: Destination) -> tupl
     origin = _origin(target.worktree, unit, revision.number, revision.root)
     if not call.store.get(Origin, origin.id):
         exported = call.event("exported", target.worktree, unit, revision=revision.number)
-        targets.commit_if_first(call, Batch(saved=[origin], events=[exported]))
+        targets.commit_if_first(call.store, Batch(saved=[origin], events=[exported]))
     return data, revision, warnings
 
 
@@ -76,9 +76,12 @@ def align(kind: UnitType, source: Source, base: Snapshot, head: Snapshot) -> Ali
 
 @retried
 def import_update(
-    call: Call, worktree: str | None, unit: str, source: Source, base: int | None, key: str | None
+    call: Call, worktree: str | None, unit: str, source: Source, base: int | None, folder: str, key: str | None
 ) -> tuple[Revision, list[Notice]]:
-    """Commits what was edited in the file since it was exported, and keeps what others have done meanwhile."""
+    """Commits what was edited in the file since it was exported, and keeps what others have done meanwhile.
+
+    `folder` is where the caller keeps the file, if they said. It tells a file that is saved again from another copy.
+    """
     target = targets.resolve(call, worktree, unit, "write")
     key = key and targets.stored_key(call, key)
     if key and (earlier := call.store.revision_with_key(target.head.line, key)):
@@ -86,7 +89,8 @@ def import_update(
     _check_size(source)
     _check_suffix(target.unit, source.suffix, "invalid-file")
     origins = _origins(target) if base is None else [_origin_at(target, base)]
-    origin, aligned = _closest(target, source, origins)
+    file = digest(call.actor.name, folder, source.name, source.suffix) if folder else None
+    origin, aligned = _closest(target, source, origins, file)
     warnings = aligned.warnings + aligned.merged.arbiter.warnings
     if origin.root != target.head.root:
         message = f"The file was compared with revision {origin.revision}, and the changes made since then were kept."
@@ -98,7 +102,7 @@ def import_update(
     batch = Batch(pages=aligned.content.unsaved_pages())
     revision = target.stage(batch, aligned.merged.content, message=f"Update from {source.name}{source.suffix}", key=key)
     # Its owner still has the file as it was saved, without what was merged into it here.
-    batch.saved.append(_origin(target.worktree, target.unit, revision.number, aligned.content.root))
+    batch.saved.append(_origin(target.worktree, target.unit, revision.number, aligned.content.root, file))
     call.store.commit(batch)
     return revision, warnings
 
@@ -138,10 +142,10 @@ def _check_suffix(unit: Unit, suffix: str, code: str) -> None:
         raise RedraftError(code, f"{unit.name!r} is a {unit.type}, which is never a {suffix or 'bare'} file.", hint)
 
 
-def _origin(worktree: Worktree | None, unit: Unit, revision: int, root: str) -> Origin:
+def _origin(worktree: Worktree | None, unit: Unit, revision: int, root: str, file: str | None = None) -> Origin:
     worktree_id = id_of(worktree)
     id = digest(worktree_id, unit.id, revision, root)
-    return Origin(id=id, unit=unit.id, worktree=worktree_id, revision=revision, root=root, time=time.time())
+    return Origin(id=id, unit=unit.id, worktree=worktree_id, revision=revision, root=root, time=time.time(), file=file)
 
 
 def _origin_at(target: Target, number: int) -> Origin:
@@ -161,10 +165,11 @@ def _origins(target: Target) -> list[Origin]:
         return target.call.load(Worktree, origin.worktree).members[origin.unit].result is not None
 
     found = sorted(filter(is_in_the_past, target.call.store.find(Origin, target.unit.id)), key=lambda each: each.time)
-    return list({origin.root: origin for origin in found}.values())[::-1]
+    newest = {origin.root: origin for origin in sorted(found, key=lambda each: each.file is not None)}
+    return sorted(newest.values(), key=lambda each: -each.time)
 
 
-def _closest(target: Target, source: Source, origins: Sequence[Origin]) -> tuple[Origin, Aligned]:
+def _closest(target: Target, source: Source, origins: Sequence[Origin], file: str | None) -> tuple[Origin, Aligned]:
     """Tries older origins for as long as the file comes closer to them."""
     call, tried = target.call, list[tuple[Origin, Aligned]]()
     for origin in origins:
@@ -174,6 +179,8 @@ def _closest(target: Target, source: Source, origins: Sequence[Origin]) -> tuple
         if not aligned.distance or len(tried) - best >= _ORIGINS_TRIED:
             break
     closest = [each for each in tried if each[1].distance == tried[best][1].distance]
+    if file and closest[0][0].file == file:
+        return closest[0]
     results = [aligned.merged.content for _, aligned in closest]
     conflicted = [each for each in closest if each[1].merged.arbiter.unresolved()]
     if not conflicted and any(call.compute(target.unit, content.count_changes, results[0], each) for each in results):

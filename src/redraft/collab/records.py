@@ -120,7 +120,10 @@ class Preview(Document, kw_only=True):
 
 
 class Origin(Document, kw_only=True):
-    """Content that somebody holds as a file, and so may come back through `import --update`."""
+    """Content that somebody holds as a file, and so may come back through `import --update`.
+
+    `file` is a digest of who imported it from which path, where that is known.
+    """
 
     kind = "origin"
     unit: str
@@ -128,6 +131,7 @@ class Origin(Document, kw_only=True):
     revision: int
     root: str
     time: float
+    file: str | None = None
 
     @property
     def label(self) -> str:

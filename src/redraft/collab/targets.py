@@ -13,11 +13,11 @@ import msgspec
 from redraft.collab import trunk, worktrees
 from redraft.collab.call import Call, retried
 from redraft.collab.policy import Action
-from redraft.collab.records import Look, Member, Unit, Worktree, id_of
+from redraft.collab.records import Look, Member, Unit, Worktree, line_of
 from redraft.core.errors import RedraftError
 from redraft.core.ids import digest
 from redraft.core.snapshot import Snapshot
-from redraft.store.contract import Batch, Collision, Revision
+from redraft.store.contract import Batch, Collision, Revision, Store
 
 
 @dataclass(frozen=True)
@@ -121,13 +121,11 @@ def commit(
     call: Call, worktree: str | None, unit: str, make: Callable[[Target], Edit], message: str, key: str | None
 ) -> Outcome:
     """Commits what `make` builds on the head, exactly once for each `key`. It is called again if the head moves."""
-    target = resolve(call, worktree, unit)
-    worktree_id = id_of(target.worktree)
     with _turns_lock:
-        turn = _turns.setdefault(target.head.line, threading.Semaphore())
+        turn = _turns.setdefault(line_of(worktree, unit), threading.Semaphore())
     # Writers in this process take turns, which spares them work that would only collide.
     with turn:
-        return _commit(call, worktree_id, target.unit.id, make, message, key)
+        return _commit(call, worktree, unit, make, message, key)
 
 
 @retried
@@ -155,7 +153,7 @@ def stored_key(call: Call, key: str) -> str:
     return digest(call.actor.name, key)
 
 
-def commit_if_first(call: Call, batch: Batch) -> None:
+def commit_if_first(store: Store, batch: Batch) -> None:
     """For bookkeeping that a concurrent caller would have written just as well."""
     with suppress(Collision):
-        call.store.commit(batch)
+        store.commit(batch)

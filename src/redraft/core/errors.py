@@ -18,6 +18,7 @@ STATUS_BY_CODE = {
     "unsupported": 422,
     "timeout": 422,
     "internal": 500,
+    "damaged": 500,
     "unavailable": 503,
 }
 

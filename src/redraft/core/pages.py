@@ -58,7 +58,7 @@ class Pages:
 
     def __init__(self, fetch: Fetch = lambda names: {}) -> None:
         self._fetch = fetch
-        self._compress = zstandard.ZstdCompressor(level=1).compress
+        self._compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
         self._decompress = zstandard.ZstdDecompressor().decompress
         self.unsaved: dict[str, bytes] = {}
 
@@ -81,5 +81,8 @@ class Pages:
 
     def _unpack(self, name: str, fetched: Mapping[str, bytes]) -> Page:
         if (packed := self.unsaved.get(name) or fetched.get(name)) is None:
-            raise RedraftError("not-found", f"Stored page {name} is missing.", "Run `redraft doctor`.")
-        return _cache.add(name, self._decompress(packed))
+            raise RedraftError("damaged", f"Stored page {name} is missing.", "Run `redraft doctor`.")
+        try:
+            return _cache.add(name, self._decompress(packed))
+        except (zstandard.ZstdError, msgspec.DecodeError):
+            raise RedraftError("damaged", f"Stored page {name} is damaged.", "Run `redraft doctor`.") from None

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol, Self, cast
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
 from redraft.collab import pipeline
 from redraft.core import limits
@@ -70,9 +70,13 @@ class Backend(Protocol):
 class Runtime:
     def __init__(self, backend: Backend, context: Context | None = None) -> None:
         self._backend = backend
-        self._context = context or Context()
+        context = context or Context()
+        self.attachments = dict(context.attachments)
+        """Files that Facade calls and scripts can name."""
         self._base = backend.head()
-        self._session = backend.kind.open(self._base.content, self._context)
+        self._session = backend.kind.open(
+            self._base.content, Context(author=context.author, attachments=self.attachments)
+        )
         self._earlier_reads: list[Any] = []
         self._in_doubt: Submission | None = None
 
@@ -84,15 +88,18 @@ class Runtime:
             message = "The Runtime was closed with edits that were never committed."
             raise RedraftError("wrong-state", message, "Call commit(), or rollback() to drop them.")
 
-    def __getattr__(self, noun: str) -> Any:
-        """`workbook`, `document` or `presentation`: whichever this Unit is."""
-        if noun.startswith("_") or noun != self._backend.kind.noun:
-            raise AttributeError(f"This Runtime has no {noun!r}.")
-        return self.facade
-
     @property
     def facade(self) -> Any:
-        return cast("Any", self._session.facade)
+        return self._session.facade
+
+    @property
+    def kind(self) -> UnitType:
+        return self._backend.kind
+
+    @property
+    def content(self) -> Snapshot:
+        """With the pending edits."""
+        return self._session.snapshot()
 
     @property
     def state(self) -> State:
@@ -111,7 +118,7 @@ class Runtime:
         from redraft.runtime import sandbox
 
         before, reads = self._session.snapshot(), self._reads()
-        names = {self._backend.kind.noun: self._session.facade, "attachments": dict(self._context.attachments)}
+        names = {self._backend.kind.noun: self._session.facade, "attachments": self.attachments}
         try:
             evaluation = sandbox.run(code, names, seconds)
             if mode == "read" and self._session.snapshot().root != before.root:

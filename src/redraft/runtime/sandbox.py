@@ -69,8 +69,13 @@ class _Script:
         try:
             with _pool().checkout(limits=bounds) as session:
                 if guarded:
-                    session.feed_run(assignments.PRELUDE, inputs={assignments.REFUSE: self._refuse_assignment})
-                value = session.feed_run(guarded or code, inputs=self.exposed(dict(names)), print_callback=self._print)
+                    session.feed_run(assignments.PRELUDE)
+                value = session.feed_run(
+                    guarded or code,
+                    inputs=self.exposed(dict(names)),
+                    external_lookup={assignments.REFUSE: self._refuse_assignment},
+                    print_callback=self._print,
+                )
         except monty.MontyError as error:
             raise self._explain(error) from None
         if self._fatal:
