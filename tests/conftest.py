@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.support.postgres import Cluster
 from tests.support.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -30,3 +31,15 @@ def workspace(tmp_path_factory):
 def fresh_workspace(tmp_path):
     with Workspace(tmp_path) as fresh:
         yield fresh
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path):
+    """The address of an empty store of each kind."""
+    return str(tmp_path / "store.db") if request.param == "sqlite" else request.getfixturevalue("cluster").database()

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from redraft.core.errors import RedraftError
 from redraft.store import open_store
 from redraft.store.contract import Batch, Collision, Document, Event, Revision
 
@@ -20,13 +21,8 @@ class Note(Document, kw_only=True):
 
 
 @pytest.fixture
-def address(tmp_path):
-    return tmp_path / "store.db"
-
-
-@pytest.fixture
-def store(address):
-    with closing(open_store(address)) as opened:
+def store(database):
+    with closing(open_store(database)) as opened:
         yield opened
 
 
@@ -34,10 +30,10 @@ def revision(number, key=None):
     return Revision(line="trunk/u", number=number, root=f"root{number}", author="a", message="", time=0, key=key)
 
 
-def test_a_commit_is_there_after_reopening(store, address):
+def test_a_commit_is_there_after_reopening(store, database):
     pages = {f"hash{number}": bytes([number % 256]) * 9 for number in range(1200)}
     store.commit(Batch(pages=pages, revisions=[revision(1), revision(2, "k")], saved=[Note(id="n", text="紙 '?%s")]))
-    with closing(open_store(address)) as again:
+    with closing(open_store(database)) as again:
         assert again.pages([*pages, "absent"]) == pages
         assert again.head("trunk/u") == again.revision_with_key("trunk/u", "k") == revision(2, "k")
         assert again.revisions("trunk/u", 1, 1) == [revision(1)]
@@ -90,3 +86,22 @@ def test_events_are_kept_and_heard_though_a_listener_fails(store):
     assert both.wait(10)
     assert heard == ["kept", "passing"]
     assert [event.type for _, event in store.events(None, 9)] == ["kept"]
+
+
+def test_a_sweep_frees_only_what_is_unused(store):
+    store.commit(Batch(pages={"kept": b"1", "gone": b"234"}, revisions=[revision(1), revision(2)]))
+    assert (store.roots(), store.lines(), store.faults()) == ({"root1", "root2"}, {"trunk/u": (1, 2, 2)}, [])
+    assert store.sweep(lambda: {"kept"}) == (1, 3)
+    store.forget(["trunk/u"])
+    assert (store.pages(["kept", "gone"]), store.lines()) == ({"kept": b"1"}, {})
+
+
+def test_a_dump_loads_into_an_empty_store_only(store, tmp_path):
+    revisions = [revision(number) for number in range(1, 1200)]
+    events = [Event(type=f"t{number}", actor="a") for number in range(3)]
+    store.commit(Batch(pages={"p": b"\0\xff"}, revisions=revisions, saved=[Note(id="n", text="x")], events=events))
+    with closing(open_store(tmp_path / "copy.db")) as copy:
+        copy.load(store.dump())
+        assert list(copy.dump()) == list(store.dump())
+        with pytest.raises(RedraftError, match="not empty"):
+            store.load(copy.dump())

@@ -8,7 +8,9 @@ from redraft.cli.command import Invocation, Parser
 from redraft.cli.commands import COMMANDS, add_commands
 from redraft.core.errors import RedraftError
 
-__all__ = ["main"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _ABOUT = "Agents edit spreadsheets, documents and decks in a draft; people review and merge. Try `redraft demo`."
 
@@ -18,11 +20,16 @@ def main(argv: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")
+    return run_and_report(lambda: _run(words), "--json" in words)
+
+
+def run_and_report(run: "Callable[[], None]", as_json: bool) -> int:
+    """Gives the exit status, and never a traceback."""
     try:
-        _run(words)
+        run()
         sys.stdout.flush()
     except RedraftError as error:
-        _report(error, "--json" in words)
+        _report(error, as_json)
         return 2 if error.code == "usage" else 1
     except KeyboardInterrupt:
         print("Interrupted. A commit is either whole or absent: `redraft history` shows which.", file=sys.stderr)
@@ -31,7 +38,7 @@ def main(argv: list[str] | None = None) -> int:
         # Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
-        _report(RedraftError.internal(error), "--json" in words)
+        _report(RedraftError.internal(error), as_json)
         return 1
     return 0
 

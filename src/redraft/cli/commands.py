@@ -1,24 +1,25 @@
 """Every command. Importing a module here enters its commands in the table."""
 
-from redraft.cli import comments, units, workspace, worktrees
+from redraft.cli import admin, comments, units, workspace, worktrees
 from redraft.cli.command import COMMANDS, COMMON
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Container, Iterable
     from typing import Any
 
-__all__ = ["COMMANDS", "add_commands", "comments", "units", "workspace", "worktrees"]
+__all__ = ["COMMANDS", "add_commands", "admin", "comments", "units", "workspace", "worktrees"]
 
 _GROUPS = {
     "api": "look up the API that scripts call",
     "comment": "review threads",
+    "token": "tokens for people and agents",
     "unit": "list and create Units",
     "worktree": "drafts: create, mark ready, preview, merge",
 }
 
 
-def add_commands(subparsers: "Any", names: "Iterable[str]") -> None:
+def add_commands(subparsers: "Any", names: "Iterable[str]", without: "Container[str]" = (), **defaults: "Any") -> None:
     """Adds commands such as `inspect` and `worktree ready` to what `add_subparsers` returned."""
     groups = {"": subparsers}
     for name in names:
@@ -28,6 +29,9 @@ def add_commands(subparsers: "Any", names: "Iterable[str]") -> None:
             groups[group] = parent.add_subparsers(required=True, metavar="COMMAND")
         command = COMMANDS[name]
         parser = groups[group].add_parser(last, help=command.help, description=command.help)
-        parser.set_defaults(redraft_command=command)
+        parser.set_defaults(redraft_command=command, **defaults)
         for flags, settings in (*command.options, *COMMON):
-            parser.add_argument(*flags, **settings)
+            if flags[0] in without:
+                parser.set_defaults(**{settings.get("dest", flags[0].removeprefix("--")): None})
+            else:
+                parser.add_argument(*flags, **settings)

@@ -206,3 +206,31 @@ def _match(match: "Reply") -> str:
 
 def matches(reply: "Reply") -> str:
     return _lines(*map(_match, reply["matches"])) or "Nothing found. Try other words."
+
+
+def tokens(reply: "Reply") -> str:
+    rows = ([each["id"], each["name"], each["role"], f"until {_when(each['expires'])}"] for each in reply["tokens"])
+    return table(rows) or "No tokens."
+
+
+def access(reply: "Reply") -> str:
+    return (
+        "Everyone."
+        if reply["only"] is None
+        else _lines("Owners, and:", indent(table(reply["only"].items()) or "nobody"))
+    )
+
+
+def audit(reply: "Reply") -> str:
+    events = ((each["sequence"], each["event"]) for each in reply["entries"])
+    shown = "actor", "type", "worktree", "unit"
+    return table([at, _when(event["time"]), *map(event.get, shown), event["detail"] or ""] for at, event in events)
+
+
+def freed(reply: "Reply") -> str:
+    return f"Freed {reply['bytes']:,} bytes in {reply['pages']:,} pages."
+
+
+def health(reply: "Reply") -> str:
+    counts = ", ".join(f"{reply[name]:,} {name}" for name in ("units", "worktrees", "revisions", "pages"))
+    return f"All is whole: {counts}."

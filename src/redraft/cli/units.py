@@ -54,7 +54,7 @@ def import_file(run: Invocation) -> "Reply":
     fields = run.given("encoding", "date_order") | {"key": new_key()}
     fields |= {"file_name": os.path.basename(options.file), "data": files.read_file(options.file)}
     if options.update:
-        return run.on_unit("import-update", fields | run.given("base"))
+        return run.on_unit("import-update", fields | run.given("base") | {"folder": files.folder_of(options.file)})
     return run.call("import-file", fields | run.given("name"), side)
 
 
@@ -125,9 +125,7 @@ def execute(run: Invocation) -> "Reply":
     options = run.options
     if (options.code is None) == (options.file is None):
         raise RedraftError("usage", "Give exactly one of --code and --file.", "See `redraft execute --help`.")
-    attachments = {os.path.basename(path): files.read_file(path) for path in options.attach}
-    if len(attachments) < len(set(options.attach)):
-        raise RedraftError("usage", "Two attachments have the same file name.", "Rename one of them.")
+    attachments = files.read_attachments(options.attach)
     fields = {"code": _script(options.file) if options.file else options.code, "attachments": attachments}
     fields |= {"seconds": options.timeout, "key": options.key or new_key()}
     return run.on_unit("execute", fields | run.given("mode", "message"))

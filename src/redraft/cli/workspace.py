@@ -56,6 +56,26 @@ def show(run: Invocation) -> "Reply":
     return _matches(reference.show(run.options.names, run.options.type))
 
 
+@command(
+    "mcp",
+    "serve the Model Context Protocol on standard input and output",
+    option("--folder", action="append", metavar="DIR", help="a folder whose files it may use (default: this one)"),
+)
+def mcp(run: Invocation) -> None:
+    from redraft.mcp import transports
+    from redraft.mcp.folders import Folders
+
+    private = choose_workspace(run.options.workspace).folder
+    transports.serve_stdio(run.connection(), Folders(run.options.folder or ["."], private))
+
+
+@command("skill", "print a SKILL.md that teaches an agent this version", show=lambda reply: reply["skill"])
+def skill(run: Invocation) -> "Reply":
+    from redraft.client.skill import skill_text
+
+    return {"skill": skill_text()}
+
+
 def _matches(entries: object) -> "Reply":
     import msgspec
 

@@ -95,13 +95,15 @@ class LocalConnection(Connection):
         return self._exchange(self.workspace.start_server(), path, body)
 
     def _exchange(self, about: "dict[str, Any]", path: str, body: bytes) -> tuple[int, bytes]:
+        host, port = about["host"], about["port"]
+        family, name = (_socket.AF_INET6, f"[{host}]") if ":" in host else (_socket.AF_INET, host)
         head = (
-            f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1:{about['port']}\r\nConnection: close\r\n"
+            f"POST {path} HTTP/1.1\r\nHost: {name}:{port}\r\nConnection: close\r\n"
             f"Authorization: Bearer {about['tokens'][self._role]}\r\nContent-Length: {len(body)}\r\n\r\n"
         )
-        channel = _socket.socket(_socket.AF_INET, _socket.SOCK_STREAM)
+        channel = _socket.socket(family, _socket.SOCK_STREAM)
         try:
-            channel.connect(("127.0.0.1", about["port"]))
+            channel.connect((host, port))
             channel.sendall(head.encode() + body)
             reply = b"".join(iter(lambda: channel.recv(1 << 20), b""))
         finally:
@@ -139,7 +141,7 @@ def choose_workspace(folder: str | None) -> LocalWorkspace:
     return LocalWorkspace(folder or os.environ.get("REDRAFT_WORKSPACE") or nearest_workspace())
 
 
-def choose_connection(folder: str | None, server: str | None, role: str | None) -> Connection:
+def choose_connection(folder: str | None, server: str | None, role: str | None, token: str | None = None) -> Connection:
     """What was given comes first, then the environment, then the nearest workspace."""
     if folder and server:
         raise RedraftError(
@@ -147,4 +149,4 @@ def choose_connection(folder: str | None, server: str | None, role: str | None) 
         )
     if not (url := server or (None if folder else os.environ.get("REDRAFT_SERVER"))):
         return LocalConnection(choose_workspace(folder), role or "agent")
-    return RemoteConnection(url, os.environ.get("REDRAFT_TOKEN"))
+    return RemoteConnection(url, token or os.environ.get("REDRAFT_TOKEN"))

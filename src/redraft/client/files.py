@@ -23,13 +23,24 @@ def read_file(path: str) -> bytes:
     raise RedraftError("too-large", f"{path} is over {limits.FILE_BYTES >> 20} MB.", "Split it into smaller files.")
 
 
+def folder_of(path: str) -> str:
+    return os.path.dirname(os.path.abspath(path))
+
+
+def read_attachments(paths: list[str]) -> dict[str, bytes]:
+    attachments = {os.path.basename(path): read_file(path) for path in paths}
+    if len(attachments) < len(set(paths)):
+        raise RedraftError("usage", "Two attachments have the same file name.", "Rename one of them.")
+    return attachments
+
+
 def refuse_overwrite(path: str) -> None:
     if os.path.lexists(path):
         raise RedraftError("already-exists", f"{path} exists.", "Choose another name, or overwrite it with --force.")
 
 
-def write_file(path: str, base64: str) -> str:
-    """The file appears whole or not at all. Returns its absolute path."""
+def write_file(path: str, content: bytes | str) -> str:
+    """Text is a reply's base64. The file appears whole or not at all. Returns its absolute path."""
     path = os.path.abspath(path)
     unfinished = f"{path}.{os.urandom(4).hex()}.part"
     try:
@@ -37,7 +48,7 @@ def write_file(path: str, base64: str) -> str:
         with open(unfinished, "xb") as file:
             if os.path.isfile(path):
                 os.chmod(unfinished, os.stat(path).st_mode & 0o777)
-            file.write(a2b_base64(base64))
+            file.write(a2b_base64(content) if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
         os.replace(unfinished, path)

@@ -43,6 +43,15 @@ class LocalWorkspace:
         self.log = os.path.join(self.folder, "server.log")
         self._launch_lock = os.path.join(self.folder, "launch.lock")
 
+    def make_folder(self) -> "LocalWorkspace":
+        try:
+            os.makedirs(self.folder, mode=0o700, exist_ok=True)
+            open(self.log, "ab").close()
+        except OSError as error:
+            message = f"The workspace {self.folder} cannot be used: {error.strerror}."
+            raise RedraftError("unavailable", message, "Choose another folder with --workspace.") from None
+        return self
+
     def announced_server(self) -> "dict[str, Any] | None":
         """The port and tokens of a server of this version, which may have died since."""
         try:
@@ -56,16 +65,11 @@ class LocalWorkspace:
         """Returns a live server of this version, in place of any other. Of commands that race, one starts it."""
         from filelock import FileLock
 
-        try:
-            os.makedirs(self.folder, mode=0o700, exist_ok=True)
-            with FileLock(self._launch_lock):
-                if not (self._server_is_alive() and self.announced_server()):
-                    self._stop()
-                    self._spawn()
-                about = self.announced_server()
-        except OSError as error:
-            message = f"The workspace {self.folder} cannot be used: {error.strerror or error}."
-            raise RedraftError("unavailable", message, "Choose another folder with --workspace.") from None
+        with FileLock(self.make_folder()._launch_lock):
+            if not (self._server_is_alive() and self.announced_server()):
+                self._stop()
+                self._spawn()
+            about = self.announced_server()
         if about is None:
             raise RedraftError("unavailable", "The workspace's server did not start.", f"See {self.log}.")
         return about

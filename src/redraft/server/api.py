@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import threading
+import time
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -18,10 +20,11 @@ from redraft.server import pool
 from redraft.server.access import base_url
 from redraft.server.operations import OPERATIONS
 from redraft.server.service import Service
-from redraft.server.table import Operation
+from redraft.server.table import Operation, ServerCall
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
+_log = logging.getLogger("redraft")
 _SMALL_BODY_BYTES = 1 << 16
 _PATIENCE_SECONDS = 0.25
 
@@ -40,7 +43,7 @@ def json_response(value: object, status: int = 200) -> Response:
 def error_response(error: Exception) -> Response:
     if not isinstance(error, RedraftError):
         # The exception's text may quote a document, and logs hold no content.
-        logging.getLogger("redraft").error("%s%s", "".join(traceback.format_tb(error.__traceback__)), type(error))
+        _log.error("%s%s", "".join(traceback.format_tb(error.__traceback__)), type(error))
         error = RedraftError.internal(error)
     return json_response(error.as_json(), STATUS_BY_CODE.get(error.code, 422))
 
@@ -63,12 +66,29 @@ def _endpoint(service: Service, operation: Operation) -> Endpoint:
 
         def respond() -> Response:
             call = service.call_by(service.gate.identify(request), base_url(request))
-            return json_response(operation.run(call, _fields(operation, body, request.path_params)))
+            with _logged(operation, call):
+                return json_response(operation.run(call, _fields(operation, body, request.path_params)))
 
         pool.abandoned.set(abandoned := threading.Event())
         return await _unless_abandoned(request, service.in_thread(respond), abandoned)
 
     return endpoint
+
+
+@contextmanager
+def _logged(operation: Operation, call: ServerCall) -> Iterator[None]:
+    """Says who called what. Names of Units and Worktrees are content, and stay out."""
+    started, outcome = time.perf_counter(), "internal"
+    try:
+        yield
+        outcome = "ok"
+    except RedraftError as error:
+        outcome = error.code
+        raise
+    finally:
+        took = round((time.perf_counter() - started) * 1000, 1)
+        fields = {"operation": operation.name, "actor": call.actor.name, "outcome": outcome, "ms": took}
+        _log.info("request", extra={"fields": fields})
 
 
 def _fields(operation: Operation, body: bytearray, from_path: dict[str, Any]) -> dict[str, Any]:

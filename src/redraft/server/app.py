@@ -1,7 +1,7 @@
 """The ASGI application."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
@@ -10,13 +10,13 @@ from starlette.types import Receive, Scope, Send
 
 from redraft.collab.policy import Policy
 from redraft.core.errors import RedraftError
-from redraft.server import api
+from redraft.server import api, endpoints
 from redraft.server.access import Authenticate, Gate
 from redraft.server.pages import Pages
 from redraft.server.pool import WorkerPool
 from redraft.server.rooms import Rooms
 from redraft.server.service import Service
-from redraft.store.contract import Store
+from redraft.store.contract import Listener, Store
 
 
 class App:
@@ -25,13 +25,17 @@ class App:
     def __init__(self, service: Service) -> None:
         self.service = service
         routes: list[BaseRoute] = [*api.routes(service), *Rooms(service).routes(), *Pages(service).routes()]
-        self.router = Router(routes, redirect_slashes=False)
+        self.router = Router([*routes, *endpoints.routes(service)], redirect_slashes=False)
         self._open_requests = 0
         self._last_request = time.monotonic()
 
     @property
     def idle_seconds(self) -> float:
         return 0 if self._open_requests else time.monotonic() - self._last_request
+
+    def subscribe(self, listener: Listener) -> Callable[[], None]:
+        """Calls `listener` with each event of every server process, on any thread. Returns what unsubscribes."""
+        return self.service.store.subscribe(listener)
 
     def close(self) -> None:
         """Ends the workers. The store stays open, for whoever opened it to close."""
@@ -43,7 +47,8 @@ class App:
         scope["app"] = self
         self._open_requests += 1
         try:
-            self.service.gate.check_source(HTTPConnection(scope))
+            if scope["path"] not in endpoints.PROBES:
+                self.service.gate.check_source(HTTPConnection(scope))
             await self.router(scope, receive, send)
         except ClientDisconnect:
             pass

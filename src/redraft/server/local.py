@@ -21,21 +21,33 @@ if TYPE_CHECKING:
     import uvicorn
 
     from redraft.server.app import App
+    from redraft.server.team import Listening
 
 _IDLE_SECONDS = 30 * 60
 _WATCH_SECONDS = 0.05
+_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def serve(workspace: LocalWorkspace) -> None:
-    """Prints one line of JSON, an error or `{}`, as soon as requests can queue. The slow imports come after that."""
+def serve(workspace: LocalWorkspace, team: "Listening | None" = None) -> None:
+    """Prints one line of JSON, an error or `{}`, as soon as requests can queue. The slow imports come after that.
+
+    With `team` it is `redraft serve`: it listens there, stays when idle, and serves local commands as well.
+    """
     with FileLock(workspace.server_lock), closing(open_store(workspace.database)) as store:
-        listener = _listen(Path(workspace.port_file))
+        listener = team.open() if team else _listen(Path(workspace.port_file))
+        host, port = listener.getsockname()[:2]
         # New tokens at each start: a stale file then tells nothing to whoever has taken the port since.
         tokens = {role: secrets.token_urlsafe(32) for role in LOCAL_ROLES}
-        about = {"port": listener.getsockname()[1], "pid": os.getpid(), "version": installed_version()}
+        about = {
+            "host": _LOOPBACK_FOR.get(host, host),
+            "port": port,
+            "pid": os.getpid(),
+            "version": installed_version(),
+        }
         _write_private(Path(workspace.server_file), json.dumps(about | {"tokens": tokens}))
-        print("{}", flush=True)
-        os.dup2(2, 1)
+        if not team:
+            print("{}", flush=True)
+            os.dup2(2, 1)
 
         from redraft.server.pool import WorkerPool
 
@@ -47,9 +59,11 @@ def serve(workspace: LocalWorkspace) -> None:
         from redraft.server.http_server import http_server
 
         authenticate = fixed_tokens({tokens[role]: Actor(role, role) for role in LOCAL_ROLES})
-        app = create_app(store=store, authenticate=authenticate, hosts=("127.0.0.1", "localhost"), workers=workers)
-        server = http_server(app)
-        threading.Thread(target=_watch, args=(workspace, app, server), daemon=True).start()
+        hosts = [*team.hosts, host] if team else ["127.0.0.1", "localhost"]
+        app = create_app(store=store, authenticate=authenticate, hosts=hosts, workers=workers)
+        server = http_server(app, **team.options if team else {})
+        idle_seconds = float("inf") if team else _IDLE_SECONDS
+        threading.Thread(target=_watch, args=(workspace, app, server, idle_seconds), daemon=True).start()
         with closing(app):
             server.run([listener])
 
@@ -70,10 +84,10 @@ def _write_private(path: Path, text: str) -> None:
     unfinished.replace(path)
 
 
-def _watch(workspace: LocalWorkspace, app: "App", server: "uvicorn.Server") -> None:
+def _watch(workspace: LocalWorkspace, app: "App", server: "uvicorn.Server", idle_seconds: float) -> None:
     """Removing the server's file is how it is told to stop, on every platform."""
     server_file = Path(workspace.server_file)
-    while server_file.exists() and app.idle_seconds < _IDLE_SECONDS:
+    while server_file.exists() and app.idle_seconds < idle_seconds:
         time.sleep(_WATCH_SECONDS)
     server_file.unlink(missing_ok=True)
     server.should_exit = True

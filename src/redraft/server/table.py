@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, TypeVar, get_type_hints
 
 import msgspec
@@ -16,7 +17,7 @@ from redraft.collab.targets import Target
 from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
 
-Name = Annotated[str, Meta(min_length=1, max_length=255, pattern=r"\A[^\x00-\x1f]*\Z")]
+Name = Annotated[str, Meta(min_length=1, max_length=255, pattern=r"^[^\x00-\x1f]*$")]
 Text = Annotated[str, Meta(max_length=20_000)]
 Number = Annotated[int, Meta(ge=1, le=1 << 53)]
 Key = Annotated[str, Meta(max_length=200, description="Makes a retry safe: the same key is applied once.")]
@@ -91,6 +92,11 @@ class Operation:
         prefixes = next(prefixes for base, prefixes in _PREFIXES.items() if issubclass(self.request, base))
         return [f"/api{prefix}/{self.name}" for prefix in prefixes]
 
+    @cached_property
+    def request_schema(self) -> dict[str, Any]:
+        schema: dict[str, Any] = msgspec.json.schema_components([self.request])[1][self.request.__name__]
+        return schema
+
     def run(self, call: ServerCall, fields: Mapping[str, Any]) -> Any:
         """`fields` are JSON values; bytes are in base64."""
         if refusal := Attempt(call.actor, "read").needs(self.role, self.name.replace("-", " ")):
@@ -107,11 +113,15 @@ OPERATIONS: dict[str, Operation] = {}
 Handler = TypeVar("Handler", bound=Callable[[ServerCall, Any], Any])
 
 
+def operation_name(handler: Callable[..., Any]) -> str:
+    return handler.__name__.replace("_", "-")
+
+
 def operation(role: Role) -> Callable[[Handler], Handler]:
     """Enters `handler(call, request) -> reply` in the table, under its name with hyphens."""
 
     def enter(handler: Handler) -> Handler:
-        name, hints = handler.__name__.replace("_", "-"), get_type_hints(handler)
+        name, hints = operation_name(handler), get_type_hints(handler)
         doc = inspect.getdoc(handler) or ""
         OPERATIONS[name] = Operation(name, role, hints["request"], hints["return"], doc, handler)
         return handler

@@ -2,11 +2,21 @@
 
 from pathlib import Path
 
+from redraft.core.errors import RedraftError
 from redraft.store.contract import Store
 
 
 def open_store(address: str | Path) -> Store:
-    """The store at a SQLite file's path, made if it is new."""
-    from redraft.store.sqlite import SqliteStore
+    """The store at a `postgresql://` URL or in a SQLite file. An empty one gets its tables."""
+    if "://" not in str(address):
+        from redraft.store.sqlite import SqliteStore
 
-    return SqliteStore(Path(address))
+        return SqliteStore(Path(address))
+    if not str(address).startswith(("postgresql://", "postgres://")):
+        raise RedraftError("usage", "That is not a database that Redraft knows.", "Give a postgresql:// URL or a path.")
+    try:
+        from redraft.store.postgres import PostgresStore
+    except ImportError:
+        hint = "Install Redraft with its `postgres` extra: pip install '.[postgres]'."
+        raise RedraftError("unsupported", "The PostgreSQL driver is not installed.", hint) from None
+    return PostgresStore(str(address))

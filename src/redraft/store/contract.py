@@ -1,7 +1,7 @@
 """All that a store does: keep pages, revisions and small documents, and change them in one transaction."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, TypeVar
 
@@ -75,6 +75,8 @@ class Collision(Exception):
 
 D = TypeVar("D", bound=Document)
 Listener = Callable[[Event], None]
+Rows = tuple[str, list[Any]]
+"""A table's name, and some of its rows."""
 
 
 class Store(Protocol):
@@ -107,6 +109,30 @@ class Store(Protocol):
         """Tells the listeners of every server process, and keeps nothing."""
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
-        """Returns what unsubscribes. A listener is called on any thread, and must not block."""
+        """Returns what unsubscribes. A listener is called on any thread, and must not block.
+
+        After a break in which events may have been lost, it is sent one of type `events-missed`.
+        """
+
+    def lines(self) -> dict[str, tuple[int, int, int]]:
+        """Line -> its first and last revision numbers, and how many it has."""
+
+    def roots(self) -> set[str]:
+        """The root of every revision."""
+
+    def forget(self, lines: Sequence[str]) -> None:
+        """Deletes their revisions."""
+
+    def sweep(self, in_use: Callable[[], set[str]]) -> tuple[int, int]:
+        """Holds up writers, asks which pages are in use, and deletes the rest. Returns their count and bytes."""
+
+    def faults(self) -> list[str]:
+        """What the database finds wrong with its own files."""
+
+    def dump(self) -> Iterator[Rows]:
+        """Everything, as of one moment."""
+
+    def load(self, dumped: Iterable[Rows]) -> None:
+        """Fills an empty store, all or nothing."""
 
     def close(self) -> None: ...

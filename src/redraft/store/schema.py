@@ -15,3 +15,6 @@ MIGRATIONS = [
 ]
 
 FORMAT_VERSION = len(MIGRATIONS)
+
+PRIMARY_KEYS = {"pages": ["hash"], "documents": ["kind", "id"], "revisions": ["line", "number"], "events": ["sequence"]}
+"""These are also the first columns of each table."""

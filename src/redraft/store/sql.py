@@ -9,10 +9,10 @@ from typing import Any, ClassVar, Protocol
 import msgspec
 
 from redraft.core.errors import RedraftError
-from redraft.store.contract import Batch, Collision, D, Document, Event, Listener, Revision
-from redraft.store.schema import FORMAT_VERSION, MIGRATIONS
+from redraft.store.contract import Batch, Collision, D, Document, Event, Listener, Revision, Rows
+from redraft.store.schema import FORMAT_VERSION, MIGRATIONS, PRIMARY_KEYS
 
-_PAGES_PER_QUERY = 500
+_ROWS_PER_QUERY = 500
 _decode_revision = msgspec.json.Decoder(Revision).decode
 
 
@@ -51,6 +51,14 @@ class SqlStore(ABC):
         """A transaction, rolled back on any exception."""
 
     @abstractmethod
+    def _frozen(self) -> AbstractContextManager[Connection]:
+        """A read transaction that sees one moment."""
+
+    def _alone(self) -> AbstractContextManager[Connection]:
+        """A transaction during which nobody else commits pages."""
+        return self._writing()
+
+    @abstractmethod
     def _format_version(self, connection: Connection) -> int:
         """0 for an empty database."""
 
@@ -59,9 +67,9 @@ class SqlStore(ABC):
 
     def pages(self, hashes: Sequence[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
-        for start in range(0, len(hashes), _PAGES_PER_QUERY):
-            some = hashes[start : start + _PAGES_PER_QUERY]
-            found.update(self._rows(f"SELECT hash, data FROM pages WHERE hash IN ({','.join('?' * len(some))})", *some))
+        for start in range(0, len(hashes), _ROWS_PER_QUERY):
+            some = hashes[start : start + _ROWS_PER_QUERY]
+            found.update(self._rows(f"SELECT hash, data FROM pages WHERE hash IN ({_marks(some)})", *some))
         return found
 
     def get(self, kind: type[D], id: str) -> D | None:
@@ -116,6 +124,46 @@ class SqlStore(ABC):
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
+    def lines(self) -> dict[str, tuple[int, int, int]]:
+        rows = self._rows("SELECT line, min(number), max(number), count(*) FROM revisions GROUP BY line")
+        return {line: (first, last, count) for line, first, last, count in rows}
+
+    def roots(self) -> set[str]:
+        return {root for (root,) in self._rows("SELECT root FROM revisions")}
+
+    def forget(self, lines: Sequence[str]) -> None:
+        with self._writing() as connection:
+            connection.executemany("DELETE FROM revisions WHERE line = ?", [[line] for line in lines])
+
+    def sweep(self, in_use: Callable[[], set[str]]) -> tuple[int, int]:
+        with self._alone() as connection:
+            kept, stored = in_use(), connection.execute("SELECT hash, length(data) FROM pages").fetchall()
+            unused = {name: size for name, size in stored if name not in kept}
+            connection.executemany("DELETE FROM pages WHERE hash = ?", [[name] for name in unused])
+        return len(unused), sum(unused.values())
+
+    def faults(self) -> list[str]:
+        return []
+
+    def dump(self) -> Iterator[Rows]:
+        with self._frozen() as connection:
+            for table, key in PRIMARY_KEYS.items():
+                columns, after, last = ", ".join(key), "", ()
+                query = f"SELECT * FROM {table} {{}} ORDER BY {columns} LIMIT {_ROWS_PER_QUERY}"
+                while rows := connection.execute(query.format(after), last).fetchall():
+                    yield table, rows
+                    after, last = f"WHERE ({columns}) > ({_marks(key)})", rows[-1][: len(key)]
+
+    def load(self, dumped: Iterable[Rows]) -> None:
+        with self._alone() as connection:
+            if connection.execute("SELECT 1 FROM documents LIMIT 1").fetchall():
+                raise RedraftError("already-exists", "That workspace is not empty.", "Restore into a new one.")
+            for table, rows in dumped:
+                if table == "events":
+                    connection.executemany("INSERT INTO events (body) VALUES (?)", [row[1:] for row in rows])
+                else:
+                    connection.executemany(f"INSERT INTO {table} VALUES ({_marks(rows[0])})", rows)
+
     @contextmanager
     def _committing(self, events: Sequence[Event]) -> Iterator[Connection]:
         """A transaction whose events are published if it commits."""
@@ -156,6 +204,10 @@ class SqlStore(ABC):
     def _revisions(self, line: str, condition: str, *parameters: object) -> list[Revision]:
         rows = self._rows(f"SELECT body FROM revisions WHERE line = ? {condition}", line, *parameters)
         return [_decode_revision(body) for (body,) in rows]
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ",".join("?" * len(values))
 
 
 def _identity(document: Document) -> tuple[str, str, int]:

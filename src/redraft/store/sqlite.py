@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import MappingProxyType
@@ -20,12 +20,30 @@ class SqliteStore(SqlStore):
         self._idle: list[sqlite3.Connection] = []
         # SQLite's own wait for the write lock polls, with sleeps of up to 100 ms.
         self._write_lock = threading.Lock()
+        if not self._rows("PRAGMA page_count")[0][0]:
+            # Only a new file can be given this, which lets `sweep` return space to the disk.
+            self._rows("PRAGMA auto_vacuum = INCREMENTAL")
         self._migrate()
         self._rows("PRAGMA journal_mode = WAL")
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
+
+    def sweep(self, in_use: Callable[[], set[str]]) -> tuple[int, int]:
+        freed = super().sweep(in_use)
+        with self._write_lock, self._reading() as connection:
+            connection.executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)")
+        return freed
+
+    def faults(self) -> list[str]:
+        return [f"SQLite: {fault}." for (fault,) in self._rows("PRAGMA integrity_check") if fault != "ok"]
+
+    @contextmanager
+    def _frozen(self) -> Iterator[Connection]:
+        with self._reading() as connection, connection:
+            connection.execute("BEGIN")
+            yield connection
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:

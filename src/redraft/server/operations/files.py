@@ -11,7 +11,7 @@ from redraft.collab.targets import Target
 from redraft.core.changes import Notice
 from redraft.core.errors import RedraftError
 from redraft.server.replies import UnitInfo, unit_info
-from redraft.server.table import Key, Name, Number, OnTarget, OnUnit, OnWorktree, ServerCall, operation
+from redraft.server.table import Key, Name, Number, OnTarget, OnUnit, OnWorktree, ServerCall, Text, operation
 from redraft.units.protocol import Destination, Source
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -66,11 +66,15 @@ def import_file(call: ServerCall, request: ImportFile) -> UnitReply:
 
 
 class ImportUpdate(OnUnit, kw_only=True):
-    """`base` is the revision that the file was exported from, where that cannot be told from its content."""
+    """`base` is the revision that the file was exported from, where that cannot be told from its content.
+
+    `folder` is any text for where the file is kept. It tells a file that is saved again from another copy of it.
+    """
 
     file_name: Name
     data: bytes
     base: Number | None = None
+    folder: Text = ""
     encoding: Name | None = None
     date_order: DateOrder | None = None
     key: Key | None = None
@@ -85,7 +89,9 @@ class Updated(Struct):
 def import_update(call: ServerCall, request: ImportUpdate) -> Updated:
     """Commit the edits made in an exported file as the Unit's next revision, keeping newer work."""
     source = _source(request)
-    revision, warnings = files.import_update(call, request.worktree, request.unit, source, request.base, request.key)
+    revision, warnings = files.import_update(
+        call, request.worktree, request.unit, source, request.base, request.folder, request.key
+    )
     return Updated(revision.number, warnings)
 
 

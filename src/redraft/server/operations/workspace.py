@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from redraft.collab.records import Actor, Role, Unit
 from redraft.collab.targets import Edit, Target
 from redraft.runtime import jobs, reference
 from redraft.runtime.reference import Entry
-from redraft.server.table import Name, OnUnit, Request, ServerCall, operation
+from redraft.server.table import OPERATIONS, Name, OnUnit, Request, ServerCall, operation
 from redraft.units import SUFFIXES
 
 LOBBY = "lobby"
@@ -32,6 +33,12 @@ def whoami(call: ServerCall, request: Request) -> Caller:
     """Say who the credential belongs to."""
     refusals = {"create": call.trunk_refusal("create"), "write": call.trunk_refusal("write")}
     return Caller(call.actor.name, call.actor.role, {key: why for key, why in refusals.items() if why}, __version__)
+
+
+@operation("viewer")
+def describe(call: ServerCall, request: Request) -> dict[str, Any]:
+    """Give each operation's description and the JSON Schema of its request, by name."""
+    return {name: {"doc": each.doc, "request": each.request_schema} for name, each in OPERATIONS.items()}
 
 
 class SignIn(Request, kw_only=True):
@@ -66,7 +73,7 @@ def room_ticket(call: ServerCall, request: OnUnit) -> Ticket:
 
 @operation("viewer")
 def lobby_ticket(call: ServerCall, request: Request) -> Ticket:
-    """Get into the room that hears of new Units, new revisions on trunk, and changes to Worktrees."""
+    """Get into the room that hears of new Units, new revisions, and changes to Worktrees."""
     return _ticket(call, LOBBY, "")
 
 
