@@ -1,10 +1,12 @@
 """What Excel would refuse, and input that makes no sense."""
 
-import re
-from collections.abc import Collection
-
 from redraft.core import limits
 from redraft.core.errors import RedraftError
+from redraft.units.arguments import choice as choice
+from redraft.units.arguments import invalid as invalid
+from redraft.units.arguments import label as label
+from redraft.units.arguments import number as number
+from redraft.units.arguments import whole_number as whole_number
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.formula.address import GRID, Area, cell_name
 from redraft.units.sheet.markup import is_true
@@ -12,36 +14,6 @@ from redraft.units.sheet.scope import address
 from redraft.units.sheet.worksheet import Worksheet
 
 _UNPROTECT = "Call sheet.unprotect() first; the reviewer will see that."
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-def invalid(message: str, hint: str) -> RedraftError:
-    return RedraftError("invalid-argument", message, hint)
-
-
-def whole_number(value: object, name: str, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
-        raise invalid(f"{name} is {value!r}.", f"Give a whole number from {least:,} to {most:,}.")
-    return value
-
-
-def number(value: object, name: str, least: float, most: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
-        raise invalid(f"{name} is {value!r}.", f"Give a number from {least:g} to {most:g}.")
-    return float(value)
-
-
-def label(value: object, name: str, longest: int = 255) -> str:
-    """Text that can stand in an attribute."""
-    if not isinstance(value, str) or not 0 < len(value) <= longest or _NOT_IN_XML.search(value):
-        raise invalid(f"{name} is {value!r}.", f"Give text of 1 to {longest} characters, without control characters.")
-    return value
-
-
-def choice(value: object, name: str, choices: Collection[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise invalid(f"{name} is {value!r}.", f"Use one of: {', '.join(choices)}.")
-    return value
 
 
 def check_size(area: Area) -> None:
@@ -56,6 +28,10 @@ def check_allowed(sheet: Worksheet, action: str) -> None:
     """`action` is an attribute of `sheetProtection`, such as `insertRows`."""
     if not sheet.is_grid:
         raise invalid(f"{sheet.name!r} is a chart sheet, and has no cells.", "Use a worksheet.")
+    check_unprotected(sheet, action)
+
+
+def check_unprotected(sheet: Worksheet, action: str) -> None:
     protection = sheet.setting("sheetProtection")
     if protection is not None and sheet.protected and is_true(protection.get(action, "1")):
         raise RedraftError("read-only", f"The sheet {sheet.name!r} is protected.", _UNPROTECT)
