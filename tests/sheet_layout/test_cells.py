@@ -144,3 +144,10 @@ def test_bad_scopes_are_refused(scope, code):
     with pytest.raises(RedraftError) as refusal:
         SHEET.draw(of_rows([[1]]), scope)
     assert refusal.value.code == code
+
+
+def test_a_fitted_row_shrinks_with_its_text():
+    snapshot = built(lambda book, sheet: sheet.write("A1", LONG, book.add_format({"text_wrap": True})))
+    shorter = edited(snapshot, lambda sheet: sheet.range("A1").set_value("Short"))
+    assert outline(snapshot)["row_heights"][0][1] >= 60
+    assert outline(shorter)["row_heights"] == [(1_048_576, 15)]

@@ -112,11 +112,13 @@ def test_a_text_box_shows_its_fill_and_words():
     assert not tile(snapshot)["undrawn"]
 
 
-def test_a_chart_sheet_follows_its_cells():
+@pytest.mark.parametrize("source", ["=Data!$A$1:$A$2", "=Data!Shares"])
+def test_a_chart_sheet_follows_its_cells(source):
     def build(book, sheet):
         sheet.write_column("A1", [1, 3])
+        book.define_name("Shares", "=Data!$A$1:$A$2")
         chart = book.add_chart({"type": "pie"})
-        chart.add_series({"values": "=Data!$A$1:$A$2", "points": [{"fill": {"color": each}} for each in (RED, YELLOW)]})
+        chart.add_series({"values": source, "points": [{"fill": {"color": each}} for each in (RED, YELLOW)]})
         book.add_chartsheet("Chart").set_chart(chart)
 
     def red_share(snapshot):
@@ -126,3 +128,18 @@ def test_a_chart_sheet_follows_its_cells():
     before = built(build)
     after = edited(before, lambda sheet: sheet.range("A1").set_value(9))
     assert (red_share(before), red_share(after)) == pytest.approx((0.25, 0.75), abs=0.01)
+
+
+def test_a_button_is_drawn_over_its_cells():
+    snapshot = built(lambda book, sheet: sheet.insert_button("A2", {"caption": "Go", "width": 64, "height": 20}))
+    assert filled(snapshot, "#E9E9E9") == [2]
+
+
+def test_a_scale_over_a_long_column_follows_edits_far_away():
+    def build(book, sheet):
+        sheet.write_column("A1", [0, 5, 10] * 1000)
+        sheet.conditional_format("A1:A3000", {"type": "2_color_scale", "min_color": RED, "max_color": "#0000FF"})
+
+    before = built(build)
+    after = edited(before, lambda sheet: sheet.range("A2999").set_formula("=A3*2"))
+    assert (filled(before, "#800080"), filled(after, "#800080")) == ([2], [3])

@@ -113,32 +113,42 @@ def _paragraphs(spans: Sequence[Span]) -> list[list[Span]]:
 def _fill(paragraph: Sequence[Span], width: float) -> Iterator[Line]:
     line: list[Span] = []
     used = 0.0
-    for word in _words(paragraph, width):
-        if line and used + sum(text_width(text.rstrip(" "), font) for text, font in word) > width:
-            yield _finish(line)
-            line, used = [], 0.0
-        line += word
-        used += sum(text_width(text, font) for text, font in word)
+    for word in _words(paragraph):
+        ink = _ink_width(word)
+        for piece in [word] if ink <= width else _cut(word, width):
+            if line and used + (ink if piece is word else _ink_width(piece)) > width:
+                yield _finish(line)
+                line, used = [], 0.0
+            line += piece
+            used += sum(text_width(text, font) for text, font in piece)
     yield _finish(line or list(paragraph))
 
 
-def _words(paragraph: Sequence[Span], width: float) -> Iterator[list[Span]]:
-    """What must stay on one line. A word may change font part of the way through."""
-    fonts = [font for text, font in paragraph for _ in text]
+def _words(paragraph: Sequence[Span]) -> Iterator[list[Span]]:
+    """What should stay on one line. A word may change font part of the way through."""
+    if len(paragraph) == 1:
+        [(text, font)] = paragraph
+        yield from ([(word, font)] for word in _WORD.findall(text))
+        return
+    letters = [(letter, font) for text, font in paragraph for letter in text]
     for match in _WORD.finditer("".join(text for text, _ in paragraph)):
-        letters = list(zip(match[0], fonts[match.start() : match.end()], strict=True))
-        word = _joined(letters)
-        if sum(text_width(text.rstrip(" "), font) for text, font in word) <= width:
-            yield word
-            continue
-        used, start = 0.0, 0
-        for index, (letter, font) in enumerate(letters):
-            advance = text_width(letter, font)
-            if used + advance > width and index > start and letter != " ":
-                yield _joined(letters[start:index])
-                used, start = 0.0, index
-            used += advance
-        yield _joined(letters[start:])
+        yield _joined(letters[match.start() : match.end()])
+
+
+def _cut(word: Sequence[Span], width: float) -> Iterator[list[Span]]:
+    letters = [(letter, font) for text, font in word for letter in text]
+    used, start = 0.0, 0
+    for index, (letter, font) in enumerate(letters):
+        advance = text_width(letter, font)
+        if used + advance > width and index > start and letter != " ":
+            yield _joined(letters[start:index])
+            used, start = 0.0, index
+        used += advance
+    yield _joined(letters[start:])
+
+
+def _ink_width(word: Sequence[Span]) -> float:
+    return sum(text_width(text.rstrip(" "), font) for text, font in word)
 
 
 def _joined(spans: Sequence[Span]) -> list[Span]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from redraft.ooxml import xml
 from redraft.units.sheet.cells import Cell, Error
+from redraft.units.sheet.formula.address import match_area, split_sheet
+from redraft.units.sheet.scope import address, named_range
 from redraft.units.sheet.shown import display_text, is_number, number_format
 from redraft.units.sheet.sources import source_areas, source_cells
 from redraft.units.sheet.text import encode_text
@@ -12,18 +14,20 @@ from redraft.units.sheet.worksheet import Worksheet
 _CATEGORIES = ("cat", "xVal")
 
 
-def refresh_caches(space: xml.Element, sheet: Worksheet) -> None:
-    """Changes a chart's XML, in today's addresses. Only plain references to this workbook are followed."""
+def refresh_caches(space: xml.Element, sheet: Worksheet) -> bool:
+    """Changes a chart's XML, in today's addresses. False if some data is not cells of this workbook, and stays."""
     # A pivot chart's references take in the totals too, which it does not plot.
     if space.find("{*}pivotSource") is not None:
-        return
+        return False
     visible_only = space.find(".//{*}plotVisOnly")
     with_hidden = visible_only is not None and visible_only.get("val") in ("0", "false")
+    is_whole = True
     for reference in list(space.iter("{*}numRef", "{*}strRef", "{*}multiLvlStrRef")):
-        formula, parent = reference.findtext("{*}f") or "", reference.getparent()
+        formula, parent = _through_name(sheet, reference.findtext("{*}f") or ""), reference.getparent()
         role = "" if parent is None else xml.local_name(parent)
         areas = source_areas(sheet, formula)
         if not areas or (cells := source_cells(sheet, formula, with_hidden or role == "tx")) is None:
+            is_whole = False
             continue
         area = areas[0][1]
         if role == "cat" and len(areas) == 1 and area.width > 1 and area.height > 1:
@@ -34,6 +38,15 @@ def refresh_caches(space: xml.Element, sheet: Worksheet) -> None:
             first = next((cell for cell in cells if is_number(cell.value)), None)
             cache = _new_cache(reference, "num", len(cells), number_format(sheet.book, first) if first else "General")
             _write_points(cache, [_plotted(cell) for cell in cells])
+    return is_whole
+
+
+def _through_name(sheet: Worksheet, formula: str) -> str:
+    """A chart writes a name as `Data!Sales`, or as `[0]!Sales` if it is the workbook's."""
+    owner, name = split_sheet(formula)
+    local = sheet.book.find_sheet(owner or "")
+    found = (local or owner == "[0]") and not match_area(name) and named_range(sheet.book, local, name)
+    return address(*found) if found else formula
 
 
 def _plotted(cell: Cell) -> str:

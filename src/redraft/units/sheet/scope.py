@@ -34,7 +34,7 @@ def find_range(book: Book, text: str, default: Worksheet | None = None) -> tuple
     if not match_area(text) and (sheet := book.find_sheet(unquote_sheet(text.strip()))):
         return sheet, GRID
     name, cells = split_sheet(text)
-    if not match_area(cells) and (found := _named(book, name, cells)):
+    if not match_area(cells) and (found := named_range(book, None if name is None else book.sheet(name), cells)):
         return found
     area = parse_area(cells)
     if name is not None:
@@ -68,12 +68,13 @@ def sheets_in(book: Book, scope: Scope, *, hidden: bool) -> list[tuple[Worksheet
     return [(sheet, None if area == GRID else area) for sheet, area in found]
 
 
-def _named(book: Book, sheet_name: str | None, name: str) -> tuple[Worksheet, Area] | None:
+def named_range(book: Book, local: Worksheet | None, name: str) -> tuple[Worksheet, Area] | None:
+    """The cells of a table, or of a name that is one plain range. The names of `local` come first."""
     for sheet in book.sheets():
         for table in sheet.features("table"):
             if table.element().get("displayName", "").casefold() == name.casefold():
                 return sheet, table.areas()[0]
-    owners = (book, *book.sheets()) if sheet_name is None else (book.sheet(sheet_name), book)
+    owners = (book, *book.sheets()) if local is None else (local, book)
     for defined in (feature.element() for owner in owners for feature in owner.features("definedName")):
         if defined.get("name", "").casefold() == name.casefold():
             target, cells = split_sheet(defined.text or "")

@@ -6,7 +6,7 @@ from redraft.core import limits
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.calc import statuses
-from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, cell_name
+from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, cell_name, column_name
 from redraft.units.sheet.scope import address, find_range, within
 from redraft.units.sheet.shown import display_text, json_value
 
@@ -31,6 +31,7 @@ def inspect_range(snapshot: Snapshot, range_address: str) -> dict[str, Any]:
                 cell, sheet.rows.id_at(row), sheet.columns.id_at(column)
             )
     reply: dict[str, Any] = {"range": address(sheet, area), **grids}
+    reply["headings"] = {"first_row": area.top, "columns": list(map(column_name, range(area.left, area.right + 1)))}
     if marked := statuses(sheet, area):
         reply["status"] = {cell_name(*position): status for position, status in sorted(marked.items())}
     if area != asked:

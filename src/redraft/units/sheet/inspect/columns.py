@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from redraft.units.sheet.calc import formula_runs
@@ -42,17 +42,20 @@ def sample_rows(sheet: Worksheet, used: Area) -> tuple[Rows, bool]:
 
 
 def header_row(sheet: Worksheet, rows: Rows) -> int | None:
-    """The first row that is about as wide as the data, and is text or stands out from the row under it."""
+    """That of the sheet's only table or filter; else the widest of the rows of headings that the data starts with."""
+    filters = [*sheet.features("table"), *sheet.features("autoFilter")]
+    if len(filters) == 1 and filters[0].element().get("headerRowCount") != "0" and filters[0].areas()[0].top in rows:
+        return filters[0].areas()[0].top
     top = list(rows.items())[:_HEADER_DEPTH]
     width = max((len(cells) for _, cells in top), default=0)
-    for (row, cells), (_, following) in pairwise(top):
-        if len(cells) > width / 2:
-            is_text = sum(isinstance(cell.value, str) for cell in cells.values()) >= 0.8 * len(cells)
-            bold = [
-                all(sheet.book.styles.get(c.style).get("bold") for c in each.values()) for each in (cells, following)
-            ]
-            return row if is_text or bold == [True, False] else None
-    return None
+    wide = ((row, cells, following) for (row, cells), (_, following) in pairwise(top) if len(cells) > width / 2)
+    headings = [row for row, _, _ in takewhile(lambda each: _are_headings(sheet, *each[1:]), wide)]
+    return max(headings[:2], key=lambda row: len(rows[row]), default=None)
+
+
+def _are_headings(sheet: Worksheet, cells: Mapping[int, Cell], following: Mapping[int, Cell]) -> bool:
+    bold = [all(sheet.book.styles.get(cell.style).get("bold") for cell in row.values()) for row in (cells, following)]
+    return bold == [True, False] or sum(isinstance(cell.value, str) for cell in cells.values()) >= 0.8 * len(cells)
 
 
 def describe_columns(sheet: Worksheet, rows: Rows, header: int | None, limit: int) -> tuple[list[dict[str, Any]], int]:

@@ -38,8 +38,11 @@ def _chart(geometry: Geometry, drawing: Drawing) -> Picture:
     from redraft.units.sheet.chart_cache import refresh_caches
 
     sheet, space = geometry.sheet, drawing.charts()[0].element()
-    refresh_caches(space, sheet)
-    return draw_chart(space, sheet.book.theme(), max(drawing.box.width, 1), max(drawing.box.height, 1), framed=True)
+    is_current = refresh_caches(space, sheet)
+    picture = draw_chart(space, sheet.book.theme(), max(drawing.box.width, 1), max(drawing.box.height, 1), framed=True)
+    if not is_current:
+        picture.undrawn.append(f"Today's data in chart “{drawing.name}”: it plots the values that were saved with it")
+    return picture
 
 
 def _shape(geometry: Geometry, drawing: Drawing) -> Picture:

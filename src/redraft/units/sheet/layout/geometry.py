@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from redraft.core.memo import remembered
 from redraft.render.scene import Rect
@@ -91,7 +91,8 @@ class Geometry:
 
     def grows(self, row: int) -> bool:
         """Whether Excel makes a row as tall as its text, since nobody chose its height."""
-        return not self.sheet.row_formats.get(self.sheet.rows.id_at(row)).get("custom")
+        chosen = self.sheet.row_formats.get(self.sheet.rows.id_at(row)).get("custom")
+        return not chosen and not is_true(self._defaults.get("customHeight"))
 
     def fit_rows(self, area: Area) -> None:
         """Fits the rows of an area too, even if they lie past FITTED_ROWS."""
@@ -122,32 +123,33 @@ class Geometry:
     def _fitted(self, track: Track, top: int, bottom: int) -> Track:
         if is_true(self._defaults.get("customHeight")):
             return track
-        heights = {}
-        for row in self._rows_to_fit(top, bottom):
-            if track.size(row):
-                cells = self.sheet.cells(Area(row, 1, row, MAX_COLUMNS))
-                heights[row] = self.needed_height(row, ((column, cell) for _, column, cell in cells))
-        return track.resized({row: height for row, height in heights.items() if height > track.size(row)})
-
-    def _rows_to_fit(self, top: int, bottom: int) -> Iterator[int]:
-        """Those with a tall style, and either no height or one that was fitted before an edit."""
         sheet, snapshot = self.sheet, self.sheet.book.snapshot()
+        inputs = [sheet.raw_collection, "strings", "parts", "axes", sheet.feature_collection("mergeCell")]
+        inputs += sheet.row_formats.collection, sheet.column_formats.collection
+        key = "heights", sheet.id, top, bottom, self.usual_height, *map(snapshot.fingerprint, inputs)
+        heights = dict(remembered(key, lambda: dict(self._imported_heights(top, bottom))))
         for first, count, position in sheet.rows.runs(top, bottom):
-            last = first + count - 1
-            for id, raw in snapshot.between(sheet.raw_collection, first, last):
-                if "size" not in sheet.row_formats.get(id) and not self._low_styles.issuperset(_STYLE_ID.findall(raw)):
-                    styles = set(_STYLE_ID.findall(raw))
-                    self._low_styles.update(style for style in styles if not self._is_tall(Cell(None, int(style))))
-                    if not styles <= self._low_styles:
-                        yield position + id - first
-            for id, edits in snapshot.between(sheet.cells_collection, first, last):
-                styles = {cell[1] for cell in edits.values()}
-                if not sheet.row_formats.get(id).get("custom") and any(self._is_tall(Cell(None, s)) for s in styles):
-                    yield position + id - first
+            edits = dict(snapshot.between(sheet.cells_collection, first, first + count - 1))
+            results = dict(snapshot.between(sheet.results_collection, first, first + count - 1))
+            for id in edits.keys() | results.keys():
+                row, styles = position + id - first, {cell[1] for cell in edits.get(id, {}).values()}
+                if row in heights or (self.grows(row) and any(self._is_tall(Cell(None, each)) for each in styles)):
+                    cells = sheet.cells(Area(row, 1, row, MAX_COLUMNS))
+                    heights[row] = self.needed_height(row, ((column, cell) for _, column, cell in cells))
+        return track.resized({row: height for row, height in heights.items() if 0 < track.size(row) < height})
 
-    @cached_property
-    def _low_styles(self) -> set[bytes]:
-        return set()
+    def _imported_heights(self, top: int, bottom: int) -> Iterator[tuple[int, float]]:
+        """For the rows that came with a tall style and no height, as they were before any edit."""
+        sheet, snapshot = self.sheet, self.sheet.book.snapshot()
+        is_tall = cache(lambda style: self._is_tall(Cell(None, int(style))))
+        for first, count, position in sheet.rows.runs(top, bottom):
+            for id, raw in snapshot.between(sheet.raw_collection, first, first + count - 1):
+                if "size" not in sheet.row_formats.get(id) and any(map(is_tall, set(_STYLE_ID.findall(raw)))):
+                    placed = (
+                        (sheet.columns.position(column), cell) for column, cell in sheet.read_row(id, raw).items()
+                    )
+                    row = position + id - first
+                    yield row, self.needed_height(row, ((column, cell) for column, cell in placed if column))
 
     def _is_tall(self, cell: Cell) -> bool:
         style = self.sheet.book.styles.get(cell.style)
