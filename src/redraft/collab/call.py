@@ -87,11 +87,21 @@ def retried(attempt: Callable[P, T]) -> Callable[P, T]:
     return run
 
 
-def pick(call: Call, kind: type[D], reference: str, reachable: Callable[[D], bool], listing: str) -> D:
-    """The document with this id or name. What the caller cannot reach looks the same as what does not exist."""
+def pick(
+    call: Call,
+    kind: type[D],
+    reference: str,
+    listing: str,
+    reachable: Callable[[D], bool],
+    preferred: Callable[[D], bool] = bool,
+) -> D:
+    """The document with this id or name. What the caller cannot reach looks the same as what does not exist.
+
+    Of several with the name, one that is `preferred` is meant.
+    """
     by_id = call.store.get(kind, reference)
     found = [document for document in ([by_id] if by_id else call.store.find(kind, reference)) if reachable(document)]
-    noun = kind.kind.title()
+    found, noun = list(filter(preferred, found)) or found, kind.kind.title()
     if not found:
         raise RedraftError("not-found", f"There is no {noun} {reference!r} here.", f"`redraft {listing}` names them.")
     if len(found) > 1:

@@ -19,7 +19,7 @@ def list_units(call: Call) -> list[Unit]:
 
 
 def find_unit(call: Call, reference: str) -> Unit:
-    return pick(call, Unit, reference, lambda unit: is_readable(call, unit), "unit list --trunk")
+    return pick(call, Unit, reference, "unit list --trunk", lambda unit: is_readable(call, unit))
 
 
 def head(call: Call, worktree: Worktree | None, unit: Unit) -> Revision:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from redraft.collab import content, trunk
@@ -35,12 +36,8 @@ def list_worktrees(call: Call, state: State | None = None) -> list[Worktree]:
 
 def find(call: Call, reference: str) -> Worktree:
     """A name may be used again: an open Worktree is meant before one that has ended."""
-    is_open = {each.id for each in call.store.find(Worktree, reference) if each.state in ("draft", "ready")}
-
-    def reachable(worktree: Worktree) -> bool:
-        return (not is_open or worktree.id in {reference, *is_open}) and is_readable(call, worktree)
-
-    return pick(call, Worktree, reference, reachable, "worktree list")
+    readable = partial(is_readable, call)
+    return pick(call, Worktree, reference, "worktree list", readable, lambda each: each.state in ("draft", "ready"))
 
 
 def find_for(call: Call, reference: str, action: Action, *states: State) -> Worktree:
@@ -58,14 +55,12 @@ def require_state(worktree: Worktree, *states: State) -> None:
 
 def find_unit(call: Call, worktree: Worktree, reference: str) -> Unit:
     """A Unit of the Worktree, or else one on trunk."""
-    named = {unit.id for unit in call.store.find(Unit, reference)} & worktree.present().keys()
 
     def reachable(unit: Unit) -> bool:
-        if named and unit.id != reference:
-            return unit.id in named
         return unit.id in worktree.members or trunk.is_readable(call, unit)
 
-    return pick(call, Unit, reference, reachable, f"unit list --worktree {worktree.id}")
+    listing = f"unit list --worktree {worktree.id}"
+    return pick(call, Unit, reference, listing, reachable, lambda unit: unit.id in worktree.present())
 
 
 def member_of(worktree: Worktree, unit: Unit) -> Member:

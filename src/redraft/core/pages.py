@@ -17,6 +17,7 @@ Fetch = Callable[[Sequence[str]], Mapping[str, bytes]]
 
 _decode = msgspec.msgpack.Decoder(dict[Any, msgspec.Raw]).decode
 _ENTRY_BYTES = 120
+_SMALL_PAGE_BYTES = 8192
 
 
 def page_hash(content: bytes) -> str:
@@ -40,7 +41,7 @@ class _Cache:
 
     def add(self, name: str, content: bytes) -> Page:
         page = _decode(content)
-        size = len(content) + _ENTRY_BYTES * len(page)
+        size = len(content) + _ENTRY_BYTES * (len(page) + 4)
         with self._lock:
             if name not in self._entries:
                 self._entries[name] = page, size
@@ -77,6 +78,9 @@ class Pages:
         name = page_hash(content)
         if name not in self.unsaved:
             self.unsaved[name] = self._compress(content)
+            # The next edit will read these; an import's large leaves would only push them out.
+            if len(content) < _SMALL_PAGE_BYTES:
+                _cache.add(name, content)
         return name
 
     def _unpack(self, name: str, fetched: Mapping[str, bytes]) -> Page:

@@ -1,7 +1,7 @@
 """The store for teams: PostgreSQL, shared by several server processes, which hear each other through NOTIFY."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from types import MappingProxyType
 from typing import Any
@@ -26,9 +26,6 @@ class _Adapted:
 
     def execute(self, sql: str, parameters: Sequence[Any] = (), /) -> Cursor:
         return self.raw.execute(sql.replace("?", "%s").encode(), parameters, binary=True)
-
-    def executemany(self, sql: str, parameters: Iterable[Sequence[Any]], /) -> None:
-        self.raw.cursor().executemany(sql.replace("?", "%s").encode(), parameters)
 
 
 class PostgresStore(SqlStore):

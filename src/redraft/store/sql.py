@@ -4,6 +4,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import chain
 from typing import Any, ClassVar, Protocol
 
 import msgspec
@@ -12,7 +13,7 @@ from redraft.core.errors import RedraftError
 from redraft.store.contract import Batch, Collision, D, Document, Event, Listener, Revision, Rows
 from redraft.store.schema import FORMAT_VERSION, MIGRATIONS, PRIMARY_KEYS
 
-_ROWS_PER_QUERY = 500
+_ROWS_PER_QUERY = 150
 _decode_revision = msgspec.json.Decoder(Revision).decode
 
 
@@ -27,8 +28,6 @@ class Connection(Protocol):
     """Takes SQL with `?` for its parameters."""
 
     def execute(self, sql: str, parameters: Sequence[Any] = ..., /) -> Cursor: ...
-
-    def executemany(self, sql: str, parameters: Iterable[Sequence[Any]], /) -> object: ...
 
 
 def _json(value: object) -> str:
@@ -67,8 +66,7 @@ class SqlStore(ABC):
 
     def pages(self, hashes: Sequence[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
-        for start in range(0, len(hashes), _ROWS_PER_QUERY):
-            some = hashes[start : start + _ROWS_PER_QUERY]
+        for some in _batches(hashes):
             found.update(self._rows(f"SELECT hash, data FROM pages WHERE hash IN ({_marks(some)})", *some))
         return found
 
@@ -110,10 +108,8 @@ class SqlStore(ABC):
                 row = revision.line, revision.number, revision.key, revision.root, _json(revision)
                 query = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
                 _expect(connection.execute(query, row).rowcount)
-            connection.executemany(
-                "INSERT INTO pages VALUES (?, ?) ON CONFLICT DO NOTHING", sorted(batch.pages.items())
-            )
-            connection.executemany("INSERT INTO events (body) VALUES (?)", [[_json(event)] for event in batch.events])
+            _insert(connection, "pages", sorted(batch.pages.items()))
+            _insert(connection, "events (body)", [[_json(event)] for event in batch.events])
         for document in batch.saved:
             document.version += 1
 
@@ -133,13 +129,15 @@ class SqlStore(ABC):
 
     def forget(self, lines: Sequence[str]) -> None:
         with self._writing() as connection:
-            connection.executemany("DELETE FROM revisions WHERE line = ?", [[line] for line in lines])
+            for some in _batches(lines):
+                connection.execute(f"DELETE FROM revisions WHERE line IN ({_marks(some)})", some)
 
     def sweep(self, in_use: Callable[[], set[str]]) -> tuple[int, int]:
         with self._alone() as connection:
             kept, stored = in_use(), connection.execute("SELECT hash, length(data) FROM pages").fetchall()
             unused = {name: size for name, size in stored if name not in kept}
-            connection.executemany("DELETE FROM pages WHERE hash = ?", [[name] for name in unused])
+            for some in _batches(list(unused)):
+                connection.execute(f"DELETE FROM pages WHERE hash IN ({_marks(some)})", some)
         return len(unused), sum(unused.values())
 
     def faults(self) -> list[str]:
@@ -160,9 +158,9 @@ class SqlStore(ABC):
                 raise RedraftError("already-exists", "That workspace is not empty.", "Restore into a new one.")
             for table, rows in dumped:
                 if table == "events":
-                    connection.executemany("INSERT INTO events (body) VALUES (?)", [row[1:] for row in rows])
+                    _insert(connection, "events (body)", [row[1:] for row in rows])
                 else:
-                    connection.executemany(f"INSERT INTO {table} VALUES ({_marks(rows[0])})", rows)
+                    _insert(connection, table, rows)
 
     @contextmanager
     def _committing(self, events: Sequence[Event]) -> Iterator[Connection]:
@@ -204,6 +202,17 @@ class SqlStore(ABC):
     def _revisions(self, line: str, condition: str, *parameters: object) -> list[Revision]:
         rows = self._rows(f"SELECT body FROM revisions WHERE line = ? {condition}", line, *parameters)
         return [_decode_revision(body) for (body,) in rows]
+
+
+def _batches(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    return (values[start : start + _ROWS_PER_QUERY] for start in range(0, len(values), _ROWS_PER_QUERY))
+
+
+def _insert(connection: Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Many rows to a statement, since each statement is a round trip. Rows that are there already are passed over."""
+    for some in _batches(rows):
+        values = ",".join([f"({_marks(some[0])})"] * len(some))
+        connection.execute(f"INSERT INTO {table} VALUES {values} ON CONFLICT DO NOTHING", list(chain(*some)))
 
 
 def _marks(values: Sequence[object]) -> str:
