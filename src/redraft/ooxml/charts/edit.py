@@ -76,7 +76,7 @@ def set_series(root: Element, wanted: Sequence[Series]) -> None:
         _refill(element, series)
     for element in present[len(wanted) :]:
         next(element.iterancestors()).remove(element)
-    _drop_empty_plots(root)
+    drop_empty_plots(root)
 
 
 def refresh_caches(root: Element, values_of: Callable[[str], Sequence[Value] | None]) -> bool:
@@ -111,7 +111,7 @@ def _refill(element: Element, series: Series) -> None:
         _insert(element, fragment(slices, element), ("dLbls", *_AFTER_LABELS))
 
 
-def _drop_empty_plots(root: Element) -> None:
+def drop_empty_plots(root: Element) -> None:
     for plot in read.plots(root):
         if plot.find("{*}ser") is None:
             area, own = next(plot.iterancestors()), read.axes(root, plot)

@@ -9,6 +9,7 @@ Inputs, which a changeset carries and a merge combines (S is a sheet id; 0 is th
     features/S/KIND     id -> retained XML with id-bound references (features.py)
     moves               id -> a sort, or a cut and paste (moves.py)
     appended/S          row id -> a mark of the `append_rows` call that filled it
+    guessed/S           row id -> a mark of the update from a file that could only guess which row this had become
     arrays/S            row id -> the ids of the columns where an array formula was written
     styles, files       new styles and new binary parts, named by their content
 
@@ -27,7 +28,7 @@ At import a row's id is its number, and so is a column's. A deleted row, column 
 merge can bring it back; only its axis, or its `deleted` flag, says that it is gone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +37,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
 from redraft.ooxml import xml
 from redraft.ooxml.package import Package
+from redraft.units.sheet.colors import Colors
 from redraft.units.sheet.features import Feature, FeatureOwner
 from redraft.units.sheet.formula.bound import Bound, Link, unpack
 from redraft.units.sheet.styles import Styles
@@ -62,6 +64,8 @@ class Book(FeatureOwner):
         self._sheets = {id: Worksheet(self, id, record) for id, record in snapshot.items(SHEETS)}
         self._strings: dict[int, tuple[str, str | None]] = {}
         self.wrote_formula = False
+        self.index_formulas: Callable[[], None] = lambda: None
+        """A session's way to make `calc.dependents` know the formulas that were written since it last calculated."""
         self._listed: list[Worksheet] | None = None
 
     def snapshot(self) -> Snapshot:
@@ -87,6 +91,10 @@ class Book(FeatureOwner):
 
     def theme(self) -> xml.Element | None:
         return self.package.parse(part) if (part := self.origin["theme"]) else None
+
+    @cached_property
+    def colors(self) -> Colors:
+        return Colors(self.theme(), self.styles.indexed_colors)
 
     def string(self, index: int) -> tuple[str, str | None]:
         """A shared string's text, and its XML if it is rich."""

@@ -8,6 +8,7 @@ from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import GRID, Area, cell_name
 from redraft.units.sheet.formula.storage import to_typed
 from redraft.units.sheet.markup import is_true
+from redraft.units.sheet.objects import wording
 from redraft.units.sheet.sites import sites_of
 from redraft.units.sheet.text import decode_text
 
@@ -48,6 +49,8 @@ def feature_area(feature: Feature) -> Area:
 def describe_feature(feature: Feature | None) -> str | None:
     if feature is None or (element := feature.shown) is None:
         return None
+    if words := wording.words_for(feature):
+        return words if len(words) <= _LONGEST else words[: _LONGEST - 1] + "…"
     match feature.kind:
         case "definedName":
             return f"{feature.attribute('name')} {to_typed(element.text or '')}"

@@ -1,6 +1,6 @@
 """Applies one change to many formulas, in cells and in features."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.formula.bound import Bound
@@ -21,9 +21,9 @@ def rewrite_cells(book: Book, cells: Iterable[Host], rewrite: Rewrite) -> None:
                 )
 
 
-def rewrite_features(book: Book, rewrite: Rewrite) -> None:
+def rewrite_features(book: Book, rewrite: Rewrite, kinds: Sequence[str] = ()) -> None:
     for owner in (book, *book.sheets()):
-        for kind in owner.feature_kinds():
+        for kind in kinds or owner.feature_kinds():
             for feature in list(owner.stored_features(kind).values()):
                 record = feature.bound()
                 refs = {

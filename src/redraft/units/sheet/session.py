@@ -26,6 +26,7 @@ class SheetSession:
 
     def load(self, snapshot: Snapshot) -> None:
         self.book = Book(snapshot)
+        self.book.index_formulas = self.settle_spills
         self.warnings: list[Notice] = []
         self._settled = snapshot
         self._reads: dict[tuple[int, ...], None] = {}

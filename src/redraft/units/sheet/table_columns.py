@@ -5,8 +5,11 @@ from itertools import count
 from redraft.ooxml import xml
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import Area
-from redraft.units.sheet.text import decode_text, encode_text
+from redraft.units.sheet.formula.structured import Table
+from redraft.units.sheet.text import decode_text, encode_attribute
 from redraft.units.sheet.worksheet import Worksheet
+
+TABLE_ORDER = ("autoFilter", "sortState", "tableColumns", "tableStyleInfo", "extLst")
 
 
 def table_at(sheet: Worksheet, row: int, column: int) -> Feature | None:
@@ -15,6 +18,20 @@ def table_at(sheet: Worksheet, row: int, column: int) -> Feature | None:
 
 def table_name(table: Feature) -> str:
     return table.attribute("displayName") or table.attribute("name")
+
+
+def column_elements(root: xml.Element | None) -> list[xml.Element]:
+    return [] if root is None else root.findall("{*}tableColumns/{*}tableColumn")
+
+
+def column_names(root: xml.Element | None) -> list[str]:
+    return [decode_text(column.get("name", "")) for column in column_elements(root)]
+
+
+def table_facts(table: Feature) -> Table:
+    area, data = table.areas()[0], data_rows(table)
+    names = tuple(column_names(table.shown))
+    return Table(table_name(table), table.owner.id, area, names, data.top - area.top, area.bottom - data.bottom)
 
 
 def data_rows(table: Feature) -> Area:
@@ -32,7 +49,7 @@ def add_missing_columns(sheet: Worksheet) -> None:
         if listing is None or len(listing) >= area.width:
             continue
         known = {id for slot, id in table.bound()["refs"].items() if slot.startswith("tableColumn")}
-        names = {decode_text(column.get("name", "")).casefold() for column in listing}
+        names = {name.casefold() for name in column_names(element)}
         numbers = count(max((int(column.get("id", 0)) for column in listing), default=0) + 1)
         for index, id in enumerate(sheet.columns.ids(area.left, area.right)):
             if id in known:
@@ -43,7 +60,7 @@ def add_missing_columns(sheet: Worksheet) -> None:
             name = next(name for name in (*typed, *spare) if name.casefold() not in names)
             names.add(name.casefold())
             listing.insert(index, xml.add_child(listing, "tableColumn", {"id": str(next(numbers))}))
-            listing[index].set("name", encode_text(name))
+            listing[index].set("name", encode_attribute(name))
             if header:
                 sheet.put_cells(sheet.rows.id_at(area.top), {id: header._replace(value=name, formula=None)})
         listing.set("count", str(len(listing)))

@@ -22,6 +22,10 @@ def encode_text(text: str) -> str:
     return _NEEDS_CODING.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
+def encode_attribute(text: str) -> str:
+    return encode_text(text).replace("\n", "_x000a_").replace("\t", "_x0009_")
+
+
 def escape(text: str) -> str:
     return html.escape(encode_text(text), quote=False)
 

@@ -15,8 +15,11 @@ from redraft.units.proxy import Proxy
 from redraft.units.sheet import calc
 from redraft.units.sheet.blank import blank_package
 from redraft.units.sheet.book import Book
+from redraft.units.sheet.facade.drawings import Chart, Image
+from redraft.units.sheet.facade.pivots import PivotTable
 from redraft.units.sheet.facade.range import Range
 from redraft.units.sheet.facade.sheet import Sheet
+from redraft.units.sheet.facade.tables import Table
 from redraft.units.sheet.facade.workbook import Workbook
 from redraft.units.sheet.formula.address import GRID
 from redraft.units.sheet.inspect import INSPECTORS
@@ -32,7 +35,7 @@ _TEXT_SUFFIXES = (".csv", ".tsv")
 class SheetUnit:
     noun = "workbook"
     sample = SAMPLE
-    facade_classes: Sequence[type[Proxy]] = (Workbook, Sheet, Range)
+    facade_classes: Sequence[type[Proxy]] = (Workbook, Sheet, Range, Table, Chart, Image, PivotTable)
     inspectors: Mapping[str, Callable[..., dict[str, Any]]] = INSPECTORS
 
     def create(self, pages: Pages) -> Snapshot:

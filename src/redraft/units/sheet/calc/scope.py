@@ -6,9 +6,8 @@ from typing import NamedTuple
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import ORIGIN, SHEETS, Book
 from redraft.units.sheet.features import Feature
-from redraft.units.sheet.formula.structured import Table
 from redraft.units.sheet.markup import is_true
-from redraft.units.sheet.table_columns import data_rows, table_name
+from redraft.units.sheet.table_columns import table_facts
 from redraft.units.sheet.text import decode_text
 from redraft.units.sheet.worksheet import AXES
 
@@ -58,7 +57,7 @@ class Scope:
             for owner in (book, *book.sheets())
             for feature in owner.features("definedName")
         }
-        self.tables = {table.name.lower(): table for table in map(_table, book.all_features("table"))}
+        self.tables = {table.name.lower(): table for table in map(table_facts, book.all_features("table"))}
         filters = (feature for kind in ("autoFilter", "table") for feature in book.all_features(kind))
         self.filtered = {feature.owner.id for feature in filters if _has_criteria(feature)}
         settings = {} if (element := book.setting("calcPr")) is None else dict(element.items())
@@ -69,12 +68,6 @@ class Scope:
     def find_name(self, name: str, sheet: int) -> tuple[int, str] | None:
         """The key in `names` of the one that a formula on that sheet means."""
         return next((key for key in ((sheet, name.lower()), (0, name.lower())) if key in self.names), None)
-
-
-def _table(feature: Feature) -> Table:
-    area, data = feature.areas()[0], data_rows(feature)
-    columns = tuple(decode_text(column.get("name", "")) for column in feature.element().iter("{*}tableColumn"))
-    return Table(table_name(feature), feature.owner.id, area, columns, data.top - area.top, area.bottom - data.bottom)
 
 
 def _has_criteria(feature: Feature) -> bool:

@@ -12,22 +12,27 @@ from redraft.units.sheet.diff.comparison import Comparison, Edit
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import GRID
 from redraft.units.sheet.kinds import KINDS
+from redraft.units.sheet.objects import wording
 from redraft.units.sheet.places import location_of, place_of
 from redraft.units.sheet.worksheet import Worksheet
 
 Pair = tuple[Feature | None, Feature | None]
-_COMPANIONS = ("anchor", "shape", "pivotCache", "pivotCacheDefinition")
+_COMPANIONS = ("anchor", "shape", "pivotCache", "pivotCacheDefinition", "x14:conditionalFormatting")
+_BOOKKEEPING = ("definedName", "sheetPr")
 
 
 def feature_edits(states: Comparison) -> Iterator[Edit]:
     pairs = [pair for pair in changed_features(states.aligned, states.draft) if _is_visible(states, pair)]
     for group in _together(pairs):
-        old, new = min(group, key=lambda pair: _either(pair).kind in _COMPANIONS)
+        old, new = min(group, key=lambda pair: _either(pair).kind in (*_COMPANIONS, *_BOOKKEEPING))
         feature = _either((old, new))
         before, after = describe_feature(_in_base(states, old)), describe_feature(new)
-        noun, verb = KINDS[feature.kind].noun, "added" if old is None else "deleted" if new is None else "changed"
+        noun = wording.noun_for(feature) or KINDS[feature.kind].noun
+        verb = "added" if old is None else "deleted" if new is None else "changed"
         if feature.kind.endswith("Protection") and verb != "changed":
             summary = "Removed the protection" if new is None else "Turned on protection"
+        elif old and new and (changed := wording.change_words(_in_base(states, old) or old, new)):
+            summary = f"Changed the {noun}{changed}"
         else:
             summary = f"{'Set' if KINDS[feature.kind].single and new else verb.capitalize()} the {noun}"
             summary += f": {after or before}" if (after or before) and before != after else ""
@@ -68,6 +73,7 @@ def _together(pairs: list[Pair]) -> list[list[Pair]]:
         keys: list[object] = [(feature.owner.id, feature.kind, feature.id)]
         if feature.kind in ("comment", "shape") and feature.areas():
             keys.append((feature.owner.id, feature.areas()[0]))
+        keys += wording.partners(feature)
         if None in pair:
             parts = (link.target for link in feature.links.values() if link.kind in KINDS and not link.external)
             keys += filter(None, [feature.part, *parts])

@@ -42,8 +42,7 @@ def without(base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Sna
     _drop_what_broke(states, book)
     _undo_moves(states, book, _skipped_moves(states, book, moves, change_ids))
     _keep_sheets_valid(states, book)
-    for sheet in book.sheets():
-        hooks.after_structure(sheet)
+    hooks.after_combining(book, [states.base, states.draft])
     return book.snapshot()
 
 

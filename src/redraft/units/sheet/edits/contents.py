@@ -73,6 +73,7 @@ def write_formula(sheet: Worksheet, area: Area, typed: str, as_array: bool = Fal
     sheet.book.wrote_formula = True
     host, table = host_at(sheet, area.top, area.left), table_at(sheet, area.top, area.left)
     first = bind_typed(typed, sheet.book, host, table_name(table) if table else "")
+    hooks.before_formula(sheet, area, first, host)
     formulas: dict[int, dict[int, Formula | None]] = defaultdict(dict)
     if as_array:
         if table:
@@ -113,6 +114,7 @@ def copy_cells(source: Worksheet, area: Area, sheet: Worksheet, target: Area, pa
         guards.check_allowed(sheet, "formatCells")
     if paste in ("all", "formulas"):
         guards.check_whole_arrays(source, area)
+        sheet.book.wrote_formula = True
     found = {(row, column): cell for row, column, cell in source.cells(area, results=paste == "values")}
     block: Block = defaultdict(dict)
     for row in range(target.top, target.bottom + 1):
@@ -124,7 +126,9 @@ def copy_cells(source: Worksheet, area: Area, sheet: Worksheet, target: Area, pa
                 cell = old._replace(style=cell.style)
             elif paste == "values":
                 cell = Cell(cell.value)
-            elif formula := cell.formula:
+            elif not (formula := cell.formula):
+                cell = source.input_cell(*origin[1:], cell)
+            else:
                 array = formula.array and not formula.dynamic and source.area(formula.array)
                 box = sheet.box(array.shifted(row - at[0], column - at[1])) if array else None
                 bound = rewrite.copy(source.bound(formula, *origin[1:]), sheet.book, origin, host)
@@ -153,6 +157,7 @@ def unmerge(sheet: Worksheet, area: Area) -> None:
 
 
 def write_block(sheet: Worksheet, area: Area, block: Block) -> None:
+    hooks.before_write(sheet, area)
     _check_visible(sheet, (merged for merged in sheet.merged_areas() if merged.overlap(area)), block)
     for row_id, cells in block.items():
         sheet.put_cells(row_id, cells)

@@ -19,6 +19,18 @@ _GO_WITH_THEIR_CELL = ("comment", "threadedComment", "hyperlink")
 
 def sort_rows(sheet: Worksheet, area: Area, keys: Sequence[tuple[int, bool]]) -> None:
     """`keys` are (offset of a column, ascending). Ties keep their order, blanks go last, hidden rows stay."""
+    check_sortable(sheet, area)
+    values = dict(zip(sheet.rows.ids(area.top, area.bottom), sheet.values(area), strict=True))
+    slots = [id for id in values if not sheet.row_formats.get(id).get("hidden")]
+    order = slots
+    for offset, ascending in reversed(keys):
+        filled = [id for id in order if values[id][offset] is not None]
+        filled.sort(key=lambda id: _sort_key(values[id][offset]), reverse=not ascending)
+        order = filled + [id for id in order if values[id][offset] is None]
+    reorder_rows(sheet, area, slots, order)
+
+
+def check_sortable(sheet: Worksheet, area: Area) -> None:
     guards.check_size(area)
     guards.check_allowed(sheet, "sort")
     guards.check_writable(sheet, area)
@@ -29,13 +41,10 @@ def sort_rows(sheet: Worksheet, area: Area, keys: Sequence[tuple[int, bool]]) ->
         if (part := table.areas()[0].overlap(area)) and not data_rows(table).covers(part):
             message = f"{area} takes in the header or totals of the table {table_name(table)}."
             raise guards.invalid(message, f"Sort only its data, {data_rows(table)}.")
-    values = dict(zip(sheet.rows.ids(area.top, area.bottom), sheet.values(area), strict=True))
-    slots = [id for id in values if not sheet.row_formats.get(id).get("hidden")]
-    order = slots
-    for offset, ascending in reversed(keys):
-        filled = [id for id in order if values[id][offset] is not None]
-        filled.sort(key=lambda id: _sort_key(values[id][offset]), reverse=not ascending)
-        order = filled + [id for id in order if values[id][offset] is None]
+
+
+def reorder_rows(sheet: Worksheet, area: Area, slots: list[int], order: list[int]) -> None:
+    """Within the columns of `area`, the rows with the ids in `order` take the places of those in `slots`."""
     if order != slots:
         move = Move.sort(sheet.id, dict(zip(order, slots, strict=True)), sheet.columns.ids(area.left, area.right))
         permute(sheet.book, move)

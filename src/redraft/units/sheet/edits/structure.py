@@ -32,6 +32,7 @@ def insert_rows(sheet: Worksheet, before: int, count: int) -> Area:
         sheet.row_formats.put(id, format)
         sheet.put_cells(id, cells)
     hooks.after_structure(sheet)
+    hooks.after_insert(sheet, area)
     return area
 
 

@@ -107,6 +107,8 @@ class FeatureWriter:
             for attribute, value in holder.items():
                 if str(attribute).lower().endswith("dxfid") and value.isdecimal():
                     holder.set(attribute, str(self._styles.differential_number(int(value))))
+        for holder in element.iterfind(".//*[@formatCode]") if feature.kind == "pivotTable" else ():
+            holder.set("numFmtId", str(self._styles.format_id(holder.attrib.pop("formatCode", None))))
         if feature.kind == "definedName" and isinstance(feature.owner, Worksheet):
             _set_before(element, "localSheetId", str(self._book.sheets().index(feature.owner)), "hidden")
         if feature.kind == "comment" and root is not None:

@@ -41,7 +41,7 @@ class StyleWriter:
             return id
         element = load(in_dialect(dump(element), self._book.origin["strict"]))
         for format in element.iterfind("{*}numFmt"):
-            format.set("numFmtId", str(self._format_id(format.get("formatCode"))))
+            format.set("numFmtId", str(self.format_id(format.get("formatCode"))))
         return self._add("dxfs", element)
 
     def finish(self) -> None:
@@ -97,7 +97,7 @@ class StyleWriter:
             write_border(border, style)
             _apply(xf, "Border", borderId=self._add("borders", border))
         if "number_format" in changes:
-            _apply(xf, "NumberFormat", numFmtId=self._format_id(style.get("number_format")))
+            _apply(xf, "NumberFormat", numFmtId=self.format_id(style.get("number_format")))
         if changes.keys() & ALIGNMENTS.keys():
             alignment = child_in_order(xf, "alignment", _ORDER_IN_XF)
             _apply(xf, "Alignment")
@@ -110,7 +110,7 @@ class StyleWriter:
             _apply(xf, "Protection")
         return xf
 
-    def _format_id(self, code: str | None) -> int:
+    def format_id(self, code: str | None) -> int:
         formats = self._book.styles.number_formats
         if (fixed := next((id for id in _FIXED_FORMATS if formats.get(id) == (code or "General")), None)) is not None:
             return fixed

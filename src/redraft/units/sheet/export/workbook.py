@@ -7,7 +7,7 @@ from redraft.core.changes import Notice
 from redraft.core.snapshot import Snapshot
 from redraft.ooxml import xml
 from redraft.ooxml.package import Package
-from redraft.units.sheet import calc
+from redraft.units.sheet import calc, hooks
 from redraft.units.sheet.blank import WORKSHEET
 from redraft.units.sheet.book import ORIGINALS, Book
 from redraft.units.sheet.boxes import around_all
@@ -36,7 +36,7 @@ _MAIN_TYPES = {
 
 
 def write_workbook(snapshot: Snapshot, suffix: str) -> tuple[bytes, list[Notice]]:
-    export = _Export(snapshot)
+    export = _Export(hooks.for_export(snapshot))
     notices = export.write(suffix)
     return export.package.zip(), notices
 

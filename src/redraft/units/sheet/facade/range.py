@@ -8,7 +8,10 @@ from redraft.units.sheet.edits import contents, formats, guards, relocations
 from redraft.units.sheet.edits.entry import read_typed
 from redraft.units.sheet.edits.values import Plain, to_plain
 from redraft.units.sheet.facade.base import column_span
+from redraft.units.sheet.facade.range_data import RangeData
 from redraft.units.sheet.facade.range_formats import RangeFormats
+from redraft.units.sheet.facade.range_marks import RangeMarks
+from redraft.units.sheet.facade.range_rules import RangeRules
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, Area
 from redraft.units.sheet.formula.storage import to_stored
 from redraft.units.sheet.shown import display_text
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
     from redraft.units.sheet.facade.sheet import Sheet
 
 
-class Range(RangeFormats):
+class Range(RangeData, RangeRules, RangeMarks, RangeFormats):
     """A cell or a block of cells. It keeps to its cells when rows or columns are inserted or deleted."""
 
     @property

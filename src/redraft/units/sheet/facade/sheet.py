@@ -7,14 +7,16 @@ from redraft.core.changes import Notice
 from redraft.units.sheet.edits import contents, guards, sheets, structure
 from redraft.units.sheet.edits.values import Plain
 from redraft.units.sheet.facade.base import column_span
+from redraft.units.sheet.facade.sheet_drawings import SheetDrawings
 from redraft.units.sheet.facade.sheet_layout import SheetLayout
+from redraft.units.sheet.facade.sheet_objects import SheetObjects
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, Area
 
 if TYPE_CHECKING:
     from redraft.units.sheet.facade.range import Range
 
 
-class Sheet(SheetLayout):
+class Sheet(SheetDrawings, SheetObjects, SheetLayout):
     """One sheet of the workbook. Rows and columns count from 1."""
 
     def __repr__(self) -> str:

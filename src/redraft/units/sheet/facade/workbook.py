@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from redraft.units.sheet.edits import guards, names, sheets
-from redraft.units.sheet.facade.base import WorkbookBase
+from redraft.units.sheet.facade.workbook_objects import WorkbookObjects
 from redraft.units.sheet.features import FeatureOwner
 from redraft.units.sheet.formula.address import match_area, quote_sheet, split_sheet
 from redraft.units.sheet.formula.references import FIXED, ONE_CELL, Reference
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from redraft.units.sheet.facade.sheet import Sheet
 
 
-class Workbook(WorkbookBase):
+class Workbook(WorkbookObjects):
     """The spreadsheet, bound as `workbook` in a script. A read after a write sees calculated values."""
 
     def __repr__(self) -> str:

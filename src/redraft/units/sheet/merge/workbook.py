@@ -34,11 +34,10 @@ def merge(base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, re
     merge_structure(sides)
     merge_cells(sides)
     merge_features(sides)
-    _keep_append_marks(sides)
+    _keep_marks(sides)
     validate(sides)
     warnings.mind_added_rows(sides)
-    for sheet in result.sheets():
-        hooks.after_structure(sheet)
+    hooks.after_combining(result, [sides.trunk.own, sides.draft.own])
     merged = calc.settle(trunk, result.snapshot())
     if break_cycles(sides, trunk, draft, merged):
         merged = calc.settle(trunk, result.snapshot())
@@ -55,9 +54,10 @@ def _knows_all_of(draft: Snapshot, base: Snapshot) -> bool:
     return all(new.name for _, new in pairs) and all(new.including(old).record == new.record for old, new in axes)
 
 
-def _keep_append_marks(sides: Sides) -> None:
+def _keep_marks(sides: Sides) -> None:
     base, draft, editor = sides.base.lined_up.snapshot(), sides.draft.lined_up.snapshot(), sides.result.editor
     for sheet in sides.result.sheets():
-        for row, old, new in base.changes(draft, sheet.appended_collection):
-            if editor.get(sheet.appended_collection, row) == old:
-                editor.put(sheet.appended_collection, row, new)
+        for collection in (sheet.appended_collection, sheet.guessed_collection):
+            for row, old, new in base.changes(draft, collection):
+                if editor.get(collection, row) == old:
+                    editor.put(collection, row, new)
