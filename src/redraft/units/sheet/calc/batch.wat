@@ -9,6 +9,7 @@
   (import "engine" "fm_workbook_set_bool" (func $flag (param i32 i32 i32 i32 i32) (result i32)))
   (import "engine" "fm_workbook_set_text" (func $text (param i32 i32 i32 i32 i32) (result i32)))
   (import "engine" "fm_workbook_set_error" (func $error (param i32 i32 i32 i32 i32) (result i32)))
+  (import "engine" "fm_workbook_get_value" (func $get (param i32 i32 i32 i32 i32) (result i32)))
   (import "engine" "fm_sheet_set_row_hidden" (func $hidden (param i32 i32 i32 i32) (result i32)))
   (import "engine" "fm_workbook_evaluate_formula_array"
     (func $evaluate (param i32 i32 i32 i32 i32 i32 i32) (result i32)))
@@ -72,10 +73,9 @@
       (br_if $each (local.tee $count (i32.sub (local.get $count) (i32.const 1)))))
     (i32.const 0))
 
-  ;; Copies one cell of the last result to $value, and its text to $out. Gives the address after that text.
-  (func $take (param $book i32) (param $index i32) (param $value i32) (param $out i32) (result i32)
+  ;; Copies the text of a value, if it has one, to $out. Gives the address after that text.
+  (func $keep_text (param $value i32) (param $out i32) (result i32)
     (local $text i32) (local $size i32)
-    (drop (call $result (local.get $book) (local.get $index) (local.get $value)))
     (if (i32.eq (i32.load (local.get $value)) (i32.const 3))
       (then
         (local.set $text (i32.load offset=8 (local.get $value)))
@@ -84,12 +84,17 @@
         (i32.store offset=8 (local.get $value) (local.get $out))))
     (i32.add (local.get $out) (local.get $size)))
 
-  ;; Reads the last result from cell $index on, until $count or until texts pass $limit. Gives where it stopped.
+  ;; Reads a column, or with sheet -1 the last result, from $index until $count or until texts pass $limit.
+  ;; Gives where it stopped.
   (func (export "read")
-    (param $book i32) (param $index i32) (param $count i32) (param $values i32) (param $out i32) (param $limit i32)
-    (result i32 i32)
+    (param $book i32) (param $sheet i32) (param $column i32) (param $index i32) (param $count i32) (param $values i32)
+    (param $out i32) (param $limit i32) (result i32 i32)
     (loop $each
-      (local.set $out (call $take (local.get $book) (local.get $index) (local.get $values) (local.get $out)))
+      (drop (if (result i32) (i32.lt_s (local.get $sheet) (i32.const 0))
+        (then (call $result (local.get $book) (local.get $index) (local.get $values)))
+        (else
+          (call $get (local.get $book) (local.get $sheet) (local.get $index) (local.get $column) (local.get $values)))))
+      (local.set $out (call $keep_text (local.get $values) (local.get $out)))
       (local.set $values (i32.add (local.get $values) (i32.const 16)))
       (local.set $index (i32.add (local.get $index) (i32.const 1)))
       (br_if $each
@@ -97,7 +102,7 @@
     (local.get $index) (local.get $out))
 
   ;; Evaluates formulas in order, each at its cell, and with $keep stores each result there for those that follow.
-  ;; It stops after one that gives several cells, whose size is then at $size, or once texts pass $limit.
+  ;; It stops after #SPILL!, after several cells (whose size is then at $size), or once texts pass $limit.
   ;; A formula that the engine refuses gets the kind 255. Gives how many are left, and the end of the texts.
   (func (export "run")
     (param $book i32) (param $count i32) (param $keep i32) (param $cell i32) (param $formula i32) (param $size i32)
@@ -112,8 +117,13 @@
           (i32.store (local.get $value) (i32.const 255))
           (i64.store (local.get $size) (i64.const 0x100000001))
           (return (local.get $count) (local.get $out))))
-      (local.set $out (call $take (local.get $book) (i32.const 0) (local.get $value) (local.get $out)))
-      (if (i64.ne (i64.load (local.get $size)) (i64.const 0x100000001))
+      (drop (call $result (local.get $book) (i32.const 0) (local.get $value)))
+      (local.set $out (call $keep_text (local.get $value) (local.get $out)))
+      (if (i32.or
+            (i64.ne (i64.load (local.get $size)) (i64.const 0x100000001))
+            (i32.and
+              (i32.eq (i32.load (local.get $value)) (i32.const 4))
+              (i32.eq (i32.load offset=8 (local.get $value)) (i32.const 8))))
         (then (return (local.get $count) (local.get $out))))
       (if (local.get $keep)
         (then

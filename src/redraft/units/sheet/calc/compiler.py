@@ -6,8 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from redraft.core.errors import RedraftError
-from redraft.units.sheet.calc.program import Placed, Program, Shape, Slot, Use
+from redraft.units.sheet.calc.program import Call, Code, Placed, Program, Shape, Slot, Use, listed
+from redraft.units.sheet.calc.quirks import corrected
 from redraft.units.sheet.calc.scope import Scope
+from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.bound import Bound, unpack
 from redraft.units.sheet.formula.functions import GIVING_ARRAYS, Function, find_function, plain_name
 from redraft.units.sheet.formula.lexer import Kind, Token, tokenize
@@ -36,8 +38,7 @@ _USE_OF_FIRST = {
 _LATE = {"ANCHORARRAY": Use.SPILL, "ISFORMULA": Use.IS_FORMULA, "FORMULATEXT": Use.FORMULA_TEXT}
 _IGNORING_BLANKS = _words("SUM COUNT COUNTA AVERAGE MIN MAX MEDIAN PRODUCT SUBTOTAL")
 _GIVING_REFERENCES = _words("INDEX OFFSET INDIRECT XLOOKUP")
-_RENAMED = {"ECMA.CEILING": "CEILING"}
-_MOST_PIECES = 50_000
+_MOST_NAME_USES = 5_000
 
 
 class Want(Enum):
@@ -103,8 +104,9 @@ class _Compiler:
     def __init__(self, scope: Scope, sheet: int, filtered: bool) -> None:
         self._scope, self._sheet, self._filtered = scope, sheet, filtered
         self.program = Program()
-        self._out = self.program.pieces
+        self._out = self.program.code
         self._last_shape = Shape(False, False)
+        self._name_uses = 0
 
     def emit(self, node: Node, source: _Source, want: Want, array: bool, use: Use = Use.VALUES) -> bool:
         form, token, children = node.form, node.token, node.children
@@ -122,7 +124,7 @@ class _Compiler:
             return several
         if form is Form.APPLY:
             self.emit(children[0], source, Want.RANGE, array=True)
-            self._arguments(children[1:], source, None, want, array=True)
+            self._free_arguments(children[1:], source)
             return True
         if form is Form.INFIX and token.text in ":, ":
             return self._combination(node, source, want, array)
@@ -247,7 +249,8 @@ class _Compiler:
             self.program.needs_names = True
             self._out.append(key[1])
             return False
-        if len(self._out) > _MOST_PIECES:
+        self._name_uses += 1
+        if self._name_uses > _MOST_NAME_USES:
             raise RecursionError
         definition = self.definition(key, source.inside)
         tree = parse(definition.tokens)
@@ -267,17 +270,20 @@ class _Compiler:
         function = None if text.startswith("_xlpm.") else find_function(text)
         if function is None:
             self._own_function(text, sheet, source)
-            self._arguments(node.children, source, None, want, array=True)
+            self._free_arguments(node.children, source)
             return not program.obstacle
         name = function.name
+        if name == "CELL" and len(node.children) == 2 and node.children[0].token.text.lower() == '"width"':
+            return self._late(node.children[1:], source, Use.WIDTH, want, array)
         self._note(name, node.children)
         if name in _LATE:
-            return self._late(node, source, _LATE[name], want, array)
-        self._out.append(_RENAMED.get(name, function.stored_name))
-        several, shapes = self._arguments(node.children, source, function, want, array)
+            return self._late(node.children, source, _LATE[name], want, array)
+        call, shapes = self._arguments(node.children, source, function, want, array)
+        self._out.append(call)
         if name == "SINGLE":
             return False
-        several |= name in GIVING_ARRAYS or _picks_several(name, node.children, shapes)
+        several = any(call.several) or bool(call.arrays) or name in GIVING_ARRAYS
+        several |= _picks_several(name, node.children, shapes)
         if name in _GIVING_REFERENCES or (name in ("ROW", "COLUMN") and several):
             program.needs_array |= several and want is Want.VALUE and not array
             wanted = want if name in _GIVING_REFERENCES else Want.VALUE
@@ -309,40 +315,47 @@ class _Compiler:
         if name in _BEYOND_THE_FILE or is_about_looks:
             program.obstacle = "#N/A"
 
-    def _late(self, node: Node, source: _Source, use: Use, want: Want, array: bool) -> bool:
+    def _late(self, arguments: Sequence[Node], source: _Source, use: Use, want: Want, array: bool) -> bool:
         start = len(self._out)
-        several = [self.emit(child, source, Want.RANGE, array, use) for child in node.children]
+        several = [self.emit(child, source, Want.RANGE, array, use) for child in arguments]
         if self._out[start:] != ["#REF!"] and self._out[start:] != [len(self.program.slots) - 1]:
             self.program.obstacle = self.program.obstacle or "#N/A"
         if use is Use.SPILL and self._intersect(start, want, array):
             self.program.needs_array = True
             return False
-        return use is Use.SPILL or any(several)
+        return use is Use.SPILL or (use is not Use.WIDTH and any(several))
+
+    def _apart(self, node: Node, source: _Source, want: Want, array: bool, use: Use = Use.VALUES) -> tuple[Code, bool]:
+        start = len(self._out)
+        several = self.emit(node, source, want, array, use)
+        code, self._out[start:] = self._out[start:], []
+        return code, several
+
+    def _free_arguments(self, arguments: Sequence[Node], source: _Source) -> None:
+        codes = [self._apart(argument, source, Want.RANGE, array=True)[0] for argument in arguments]
+        self._out += ["(", *listed(codes), ")"]
 
     def _arguments(
-        self, arguments: Sequence[Node], source: _Source, function: Function | None, want: Want, array: bool
-    ) -> tuple[bool, list[Shape | None]]:
+        self, arguments: Sequence[Node], source: _Source, function: Function, want: Want, array: bool
+    ) -> tuple[Call, list[Shape | None]]:
         """Also gives the shape of each argument that is just a reference."""
-        name, several = function.name if function else "", False
-        shapes: list[Shape | None] = []
-        first_slot = len(self.program.slots)
-        self._out.append("(")
+        name, first_slot = function.name, len(self.program.slots)
+        codes, several, shapes = list[Code](), list[bool](), list[Shape | None]()
         for index, argument in enumerate(arguments):
-            self._out += [","] * bool(index)
-            start, kind = len(self._out), function.parameter(index) if function else "a"
-            use = _USE_OF_FIRST.get(name) if index == 0 else None
+            kind, use = function.parameter(index), _USE_OF_FIRST.get(name) if index == 0 else None
             use = use or (Use.FILLED if name in _IGNORING_BLANKS else Use.VALUES)
             wanted = Want.VALUE if kind == "v" else want if kind == "p" else Want.RANGE
-            found = self.emit(argument, source, wanted, array or kind == "a", use)
-            several |= found and (kind in "vp" or name in ("ROW", "COLUMN"))
-            is_slot = len(self._out) == start + 1 and isinstance(self._out[-1], int)
-            shapes.append(self._last_shape if is_slot else None)
-            if name == "SUBTOTAL" and index == 0 and self._filtered:
-                self._out[start:] = ["100+MOD(", *self._out[start:], ",100)"]
-            if name in ("SUMIF", "AVERAGEIF") and index == 2 and is_slot and shapes[0]:
-                self.program.resized[len(self.program.slots) - 1] = first_slot
-        self._out.append(")")
-        return several, shapes
+            code, found = self._apart(argument, source, wanted, array or kind == "a", use)
+            codes.append(code)
+            several.append(found and (kind in "vp" or name in ("ROW", "COLUMN")))
+            shapes.append(self._last_shape if len(code) == 1 and isinstance(code[0], int) else None)
+        if name in ("SUMIF", "AVERAGEIF") and len(shapes) == 3 and shapes[0] and shapes[2]:
+            self.program.resized[len(self.program.slots) - 1] = first_slot
+        if name == "COLUMN" and not codes:
+            # An array may be evaluated away from its cell, so the formula's own column is spelled out.
+            self.program.slots.append(Slot(Placed((self._sheet,), Area(1, 1, 1, 1), FIXED_ROWS), Use.SHAPE))
+            codes, several = [[first_slot]], [False]
+        return corrected(Call(name, function.stored_name, codes, tuple(several)), filtered=self._filtered), shapes
 
 
 def _picks_several(name: str, arguments: Sequence[Node], shapes: list[Shape | None]) -> bool:

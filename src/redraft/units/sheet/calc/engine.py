@@ -28,6 +28,7 @@ _ERROR_NUMBERS = {error: number for number, error in enumerate(_ERRORS)}
 _BLANK, _NUMBER, _FLAG, _TEXT, _ERROR, _UNREAD = 0, 1, 2, 3, 4, 255
 _KINDS = {type(None): _BLANK, int: _NUMBER, float: _NUMBER, bool: _FLAG, str: _TEXT, Error: _ERROR}
 _VALUE_BYTES = 16
+_READ_AT_ONCE = 65_536
 _TEXT_ROOM = 1 << 20
 _LONGEST_TEXT_BYTES = 1 << 18
 # The engine's texts end at a zero byte, so that character travels as a noncharacter.
@@ -60,6 +61,9 @@ class Engine:
         lists = array("i", rows).tobytes(), kinds, array("d", numbers).tobytes(), _joined(texts)  # type: ignore[type-var]
         self._check("put", self._book, len(rows), *self._write(cell, *lists), module="batch")
 
+    def get(self, sheet: int, column: int, top: int, bottom: int) -> list[Value]:
+        return self._read(sheet, column - 1, top - 1, bottom)
+
     def put_formulas(self, places: Sequence[Place], formulas: Sequence[str]) -> None:
         """Stores formulas that refer to no cell, for the functions that treat a formula unlike its value."""
         for (sheet, row, column), formula in zip(places, formulas, strict=True):
@@ -80,7 +84,7 @@ class Engine:
     def run(self, places: Sequence[Place], formulas: Sequence[str], keep: bool) -> tuple[list[Value], Block | None]:
         """Evaluates formulas in order. With `keep`, each result is stored at its place before the next is worked out.
 
-        It may stop early, and does after a refusal or a result of several cells; neither of those is stored.
+        It may stop early, and does after #SPILL! or a result of several cells; neither of those is stored.
         """
         count, cells = len(places), array("i", chain.from_iterable(places)).tobytes()
         *inputs, size, values = self._write(cells, _joined(formulas), bytes(8), room=count)
@@ -92,16 +96,22 @@ class Engine:
         return results, None if height * width == 1 else self._block(height, width)
 
     def _block(self, height: int, width: int) -> Block:
-        count, found = height * width, list[Value]()
-        if count > limits.CELLS_IN_CALL:
+        if height * width > limits.CELLS_IN_CALL:
             return Block(1, 1, [Error("#SPILL!")])
-        (values,) = self._write(room=count)
-        texts = values + count * _VALUE_BYTES
-        while len(found) < count:
-            arguments = self._book, len(found), count, values, texts, texts + _TEXT_ROOM
+        return Block(height, width, self._read(-1, 0, 0, height * width))
+
+    def _read(self, sheet: int, column: int, start: int, stop: int) -> list[Value]:
+        """Cells of a column, or with sheet -1 of the last result. All count from 0."""
+        found: list[Value] = []
+        while start < stop:
+            count = min(stop - start, _READ_AT_ONCE)
+            (values,) = self._write(room=count)
+            texts = values + count * _VALUE_BYTES
+            arguments = self._book, sheet, column, start, start + count, values, texts, texts + _TEXT_ROOM
             index, end = self._call("read", *arguments, module="batch")
-            found += self._values(values, index - len(found), texts, end)
-        return Block(height, width, found)
+            found += self._values(values, index - start, texts, end)
+            start = index
+        return found
 
     def _values(self, start: int, count: int, texts_start: int, texts_end: int) -> list[Value]:
         memory = self._machine.view()

@@ -122,6 +122,7 @@ class Grouper:
             for source, use in program.slots
         ]
         reads = _reads(program, targets, column, top, bottom)
+        targets = [_narrowed(target, column) for target in targets]
         group = Group(host.sheet, column, top, bottom, host.row, host.column, run, program, targets, reads)
         if run.box and (block := self.scope.book.sheet_by_id(host.sheet).area(run.box)):
             group.block = block._replace(top=top, left=column)
@@ -210,6 +211,13 @@ def _reads(program: Program, targets: list[Target], column: int, top: int, botto
         for sheet in {read.sheet for read in joined}:
             reads.append(Read(sheet, *around_all(read.envelope(top, bottom) for read in joined if read.sheet == sheet)))
     return list(dict.fromkeys(reads))
+
+
+def _narrowed(target: Target, column: int) -> Target:
+    """Picks the column of an intersection here, since an array may be evaluated away from its cell."""
+    if isinstance(target, str) or (read := target[0]).use is not Use.CROSSING or read.left == read.right:
+        return target
+    return [read._replace(left=column, right=column)] if read.left <= column <= read.right else "#VALUE!"
 
 
 def _crossing(read: Read, column: int) -> Read:

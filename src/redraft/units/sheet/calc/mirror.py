@@ -1,6 +1,6 @@
 """An engine that holds today's values of the cells that formulas have needed, at their true addresses."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
 from redraft.core.limits import MEGABYTE
@@ -9,11 +9,12 @@ from redraft.units.sheet.book import STRINGS, Book
 from redraft.units.sheet.calc.columns import differing_keys, read_region
 from redraft.units.sheet.calc.compiler import compile_name
 from redraft.units.sheet.calc.groups import Read, placed_targets, target_text
+from redraft.units.sheet.calc.program import flattened
 from redraft.units.sheet.calc.resident import Residents
 from redraft.units.sheet.calc.scope import Scope, engine_names, layout_key
 from redraft.units.sheet.calc.spans import Region, Spans, spans_of, widened
 from redraft.units.sheet.cells import Value
-from redraft.units.sheet.formula.address import Area
+from redraft.units.sheet.formula.address import MAX_COLUMNS, Area
 from redraft.units.sheet.formula.structured import Structured
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -33,6 +34,7 @@ class Mirror:
         self.numbers = {id: number for number, id in enumerate(names)}
         self._snapshot = snapshot
         self._loaded = Region()
+        self._last_rows = Counter[tuple[int, int]]()
         self._used_columns: dict[int, list[int]] = {}
         self._hidden: dict[int, tuple[Hashable, set[int]]] = {}
         self._defined: tuple[Hashable, list[tuple[str, int]]] = None, []
@@ -53,7 +55,7 @@ class Mirror:
                     stale[key] = Spans(part for span in spans_of(rows) for part in loaded.within(*span))
         for id, column, (top, bottom), values in read_region(self.book, stale, with_results=True):
             every = range(top, bottom + 1)
-            self.engine.put(self.numbers[id], column, every, list(map(values.get, every)))
+            self._write(id, column, every, list(map(values.get, every)))
 
     def adopt(self, snapshot: Snapshot) -> None:
         """Takes a snapshot whose values it already holds."""
@@ -67,17 +69,29 @@ class Mirror:
         for key, spans in needed.items():
             needed[key] = Spans(gap for span in spans for gap in self._loaded[key].missing(*span))
         for sheet, column, span, values in read_region(self.book, needed, with_results=True):
-            self.engine.put(self.numbers[sheet], column, list(values), list(values.values()))
+            self._write(sheet, column, list(values), list(values.values()))
             self._loaded[sheet, column].add(*span)
 
-    def note(self, sheet: int, area: Area) -> None:
-        """Those cells were written in the engine."""
-        self._loaded.add_area(sheet, area)
+    def note(self, sheet: int, column: int, top: int, bottom: int) -> None:
+        """The engine is about to store results in those cells."""
+        self._loaded[sheet, column].add(top, bottom)
+        self._last_rows[sheet, column] = max(self._last_rows[sheet, column], bottom)
 
     def put(self, sheet: int, column: int, rows: Sequence[int], values: Sequence[Value]) -> None:
-        self.engine.put(self.numbers[sheet], column, rows, values)
+        self._write(sheet, column, rows, values)
         for span in spans_of(rows):
             self._loaded[sheet, column].add(*span)
+
+    def column(self, sheet: int, column: int, top: int, bottom: int) -> list[Value]:
+        """The values that it holds there, without trailing blanks."""
+        values = self.engine.get(self.numbers[sheet], column, top, min(bottom, self._last_rows[sheet, column]))
+        while values and values[-1] is None:
+            values.pop()
+        return values
+
+    def free_column(self, sheet: int) -> int:
+        """The first from which on it holds nothing."""
+        return min(1 + max((column for id, column in self._last_rows if id == sheet), default=0), MAX_COLUMNS)
 
     def hide_rows(self, sheet_id: int) -> None:
         sheet = self.book.sheet_by_id(sheet_id)
@@ -100,7 +114,7 @@ class Mirror:
         for key in scope.names:
             if not (program := compile_name(key, scope)).obstacle:
                 slots = [_absolute(target, scope) for target in placed_targets(program)]
-                text = "".join(piece if isinstance(piece, str) else slots[piece] for piece in program.pieces)
+                text = "".join(piece if isinstance(piece, str) else slots[piece] for piece in flattened(program.code))
                 texts[key[1], self.numbers.get(key[0], -1)] = text
         for name, table in scope.tables.items():
             if area := Structured(name, (), ()).area(table):
@@ -108,6 +122,11 @@ class Mirror:
         for (name, number), text in texts.items():
             self.engine.define(name, text, number)
         self._defined = scope.key, list(texts)
+
+    def _write(self, sheet: int, column: int, rows: Sequence[int], values: Sequence[Value]) -> None:
+        if rows:
+            self.engine.put(self.numbers[sheet], column, rows, values)
+            self._last_rows[sheet, column] = max(self._last_rows[sheet, column], *rows)
 
     def _columns_in(self, sheet_id: int, area: Area) -> Iterable[int]:
         if area.width <= _WIDEST_LISTED:

@@ -1,7 +1,7 @@
 """What a formula gives, and when two results count as the same."""
 
 from math import isclose
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from redraft.units.sheet.cells import Error, Value, same_value
 
@@ -38,6 +38,25 @@ Outcome = Value | Block
 
 def first_value(outcome: Outcome) -> Value:
     return outcome.values[0] if isinstance(outcome, Block) else outcome
+
+
+def is_number(outcome: Outcome) -> TypeGuard[float]:
+    return type(outcome) is float or type(outcome) is int
+
+
+def literal(outcome: Outcome) -> str:
+    """As a formula writes it."""
+    if isinstance(outcome, Block):
+        texts = [_constant(value) for value in outcome.values]
+        rows = (texts[start : start + outcome.width] for start in range(0, len(texts), outcome.width))
+        return "{" + ";".join(map(",".join, rows)) + "}"
+    return f"({text})" if (text := _constant(outcome))[0] == "-" else text
+
+
+def _constant(value: Value) -> str:
+    if isinstance(value, str):
+        return '"' + value.replace('"', '""') + '"'
+    return str(value).upper() if isinstance(value, bool) else str(value or 0)
 
 
 def same_outcome(left: Outcome, right: Outcome) -> bool:

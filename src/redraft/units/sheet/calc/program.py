@@ -1,5 +1,6 @@
 """A formula made ready for the engine: plain A1 text with slots for its references, and what is special about it."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
@@ -29,9 +30,10 @@ class Use(Enum):
     SPILL = auto()
     IS_FORMULA = auto()
     FORMULA_TEXT = auto()
+    WIDTH = auto()
 
 
-LATE_USES = (Use.SPILL, Use.IS_FORMULA, Use.FORMULA_TEXT)
+LATE_USES = (Use.SPILL, Use.IS_FORMULA, Use.FORMULA_TEXT, Use.WIDTH)
 """Those whose text is known only when the formula's turn has come."""
 
 
@@ -72,11 +74,49 @@ class Slot(NamedTuple):
     use: Use
 
 
+class Call(NamedTuple):
+    """A call of one of Excel's functions. `several` tells which arguments give several values where one is taken.
+
+    With `arrays`, it is made once for each of their elements, which the arguments know as `each_1_` and so on.
+    """
+
+    name: str
+    stored_name: str
+    arguments: list["Code"]
+    several: tuple[bool, ...] = ()
+    arrays: tuple["Code", ...] = ()
+
+    def spelled(self) -> "Code":
+        return self.mapped([self.stored_name, "(", *listed(self.arguments), ")"])
+
+    def mapped(self, code: "Code") -> "Code":
+        if not self.arrays:
+            return code
+        names = "".join(f"_xlpm.each_{number}_," for number in range(1, len(self.arrays) + 1))
+        return ["_xlfn.MAP(", *listed(self.arrays), f",_xlfn.LAMBDA({names}", *code, "))"]
+
+
+Code = list[str | int | Call]
+"""Text, the numbers of slots, and calls."""
+
+
+def listed(arguments: Iterable[Code]) -> Code:
+    return [part for code in arguments for part in (",", *code)][1:]
+
+
+def flattened(code: Code) -> Iterator[str | int]:
+    for part in code:
+        if isinstance(part, Call):
+            yield from flattened(part.spelled())
+        else:
+            yield part
+
+
 @dataclass
 class Program:
-    """`pieces` are text and the numbers of slots. A slot that is not among them is read through a named function."""
+    """A slot that is not in `code` is read through a named function."""
 
-    pieces: list[str | int] = field(default_factory=list)
+    code: Code = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
     hulls: list[list[int]] = field(default_factory=list)
     """Slots that `:` joins, so that all between them may be read."""

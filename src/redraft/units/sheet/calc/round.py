@@ -47,7 +47,7 @@ class Round:
                     self._leave(Piece(group, top, bottom))
             pieces = [piece for piece in pieces if is_calculable(piece.group)]
             for group, top, bottom in pieces:
-                self._mirror.note(group.sheet, Area(top, group.column, bottom, group.column))
+                self._mirror.note(group.sheet, group.column, top, bottom)
             if walk is Walk.CYCLE:
                 self._cycle([(piece.group, piece.top) for piece in pieces])
             elif walk is Walk.WHOLE or any(map(self._needs_care, pieces)):
@@ -74,11 +74,11 @@ class Round:
         if not self._needs_care(piece):
             for top in range(piece.top, piece.bottom + 1, _LONGEST_QUEUE):
                 part = Piece(piece.group, top, min(piece.bottom, top + _LONGEST_QUEUE - 1))
-                self._queue([(piece.group, row) for row in part.rows], self._evaluator.texts(part))
+                self._queue([(piece.group, row) for row in part.rows], self._evaluator.texts(part, self._flush))
             return
         self._flush()
         for row in piece.rows:
-            self._queue([(piece.group, row)], self._evaluator.texts(Piece(piece.group, row, row)))
+            self._queue([(piece.group, row)], self._evaluator.texts(Piece(piece.group, row, row), self._flush))
             self._flush()
 
     def _rows(self, pieces: Sequence[Piece], walk: Walk) -> None:
@@ -94,6 +94,8 @@ class Round:
             self._flush()
 
     def _flush(self) -> None:
+        if not self._cells:
+            return
         cells, texts, self._cells, self._texts = self._cells, self._texts, [], []
         waiting = iter(cells)
         for batch in self._evaluator.run(cells, texts, keep=True):

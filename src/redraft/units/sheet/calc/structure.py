@@ -107,7 +107,7 @@ def _meaning(program: Program, scope: Scope) -> object:
         for source, _ in program.slots
         if isinstance(source, Placed)
     ]
-    return program.pieces, program.obstacle, places
+    return program.code, program.obstacle, places
 
 
 def _by_hiding(graph: Graph, old: Worksheet, sheet: Worksheet, before: Snapshot, after: Snapshot) -> Iterator[Piece]:
