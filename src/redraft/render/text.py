@@ -169,10 +169,12 @@ def _in_visual_order(text: str) -> list[tuple[str, bool]]:
     levels = _levels(kinds, base)
     runs = groupby(zip(text, levels, strict=True), lambda pair: pair[1])
     pieces = [("".join(character for character, _ in run), level) for level, run in runs]
-    for depth in (2, 1):
-        stretches = [(deep, list(run)) for deep, run in groupby(pieces, lambda piece, depth=depth: piece[1] >= depth)]  # type: ignore[misc]
-        pieces = [piece for deep, run in stretches for piece in (run[::-1] if deep else run)]
-    return [(piece, level == 1) for piece, level in pieces]
+    return [(piece, level == 1) for piece, level in _reversed_from(1, _reversed_from(2, pieces))]
+
+
+def _reversed_from(depth: int, pieces: Sequence[tuple[str, int]]) -> list[tuple[str, int]]:
+    stretches = groupby(pieces, lambda piece: piece[1] >= depth)
+    return [piece for is_deep, run in stretches for piece in list(run)[:: -1 if is_deep else 1]]
 
 
 def _levels(kinds: Sequence[str], base: bool) -> list[int]:

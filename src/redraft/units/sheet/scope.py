@@ -16,6 +16,8 @@ from redraft.units.sheet.formula.address import (
 )
 from redraft.units.sheet.worksheet import Worksheet
 
+_OPEN_ENDED = 1000
+
 
 def address(sheet: Worksheet, area: Area) -> str:
     return f"{quote_sheet(sheet.name)}!{area}"
@@ -48,8 +50,8 @@ def find_range(book: Book, text: str, default: Worksheet | None = None) -> tuple
 def within(area: Area, content: Area | None) -> Area:
     """Whole columns and rows, such as `A:C` and `2:9`, end where the content does."""
     last_row, last_column = (content.bottom, content.right) if content else (1, 1)
-    bottom = max(last_row, area.top) if area.bottom == MAX_ROWS else area.bottom
-    right = max(last_column, area.left) if area.right == MAX_COLUMNS else area.right
+    bottom = max(last_row, area.top) if area.bottom == MAX_ROWS and area.height > _OPEN_ENDED else area.bottom
+    right = max(last_column, area.left) if area.right == MAX_COLUMNS and area.width > _OPEN_ENDED else area.right
     return area._replace(bottom=bottom, right=right)
 
 

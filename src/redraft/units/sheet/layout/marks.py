@@ -9,7 +9,8 @@ from redraft.units.sheet.colors import mixed
 from redraft.units.sheet.layout.track import PIXEL
 from redraft.units.sheet.layout.window import Position, Window, filter_buttons
 
-_RED, _YELLOW, _GREEN, _GREY, _BLUE, _BLACK, _PINK = "#D65532 #EAB23C #4F9C74 #8C8C8C #4A7EBB #404040 #F0A8A0".split()  # noqa: SIM905
+_RED, _YELLOW, _GREEN, _BLUE = "#D65532", "#EAB23C", "#4F9C74", "#4A7EBB"
+_GREY, _BLACK, _PINK = "#8C8C8C", "#404040", "#F0A8A0"
 _LIGHTS = _RED, _YELLOW, _GREEN
 _ICON_SIDE = 11
 # Shapes on a square from -6 to 6.
