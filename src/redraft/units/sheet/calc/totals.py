@@ -3,7 +3,7 @@
 import operator
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Call, Codeable
+from collections.abc import Callable
 from itertools import accumulate
 
 from redraft.units.sheet.calc.outcomes import Block, Outcome, is_number, literal

@@ -3,11 +3,13 @@
 Its Python binding is not used: that compiles for seconds in every process, and pays for each cell on its own.
 """
 
+import atexit
 import contextlib
 import importlib.util
 import os
 import platform
 import tempfile
+import weakref
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -25,7 +27,11 @@ def _compiled() -> tuple[wasmtime.Engine, wasmtime.Module, wasmtime.Module]:
     package = importlib.util.find_spec("formulon")
     assert package is not None and package.origin is not None
     calculator = _load(engine, Path(package.origin).parent / "_wasm" / "formulon_capi.wasm")
-    return engine, calculator, wasmtime.Module(engine, Path(__file__).with_name("batch.wat").read_text("utf-8"))
+    batch = wasmtime.Module(engine, Path(__file__).with_name("batch.wat").read_text("utf-8"))
+    # Left to the interpreter's shutdown, they would be freed after the library that frees them.
+    for handle in (engine, calculator, batch):
+        atexit.register(handle.close)
+    return engine, calculator, batch
 
 
 def _load(engine: wasmtime.Engine, source: Path) -> wasmtime.Module:
@@ -65,6 +71,8 @@ class Machine:
         linker.define_instance(store, "engine", instance)
         linker.define_instance(store, "batch", linker.instantiate(store, batch))
         self._linker = linker
+        for handle in (store, linker):
+            weakref.finalize(self, handle.close)
         self._functions: dict[str, Callable[..., Any]] = {}
         memory = linker.get(store, "engine", "memory")
         assert isinstance(memory, wasmtime.Memory)
