@@ -1,7 +1,8 @@
 """Jobs for `Call.compute`. Each runs in a worker, and takes the Unit's type first."""
 
 import inspect as signatures
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
@@ -20,7 +21,25 @@ def create(kind: UnitType) -> Snapshot:
 
 
 def read(kind: UnitType, source: Source) -> tuple[Snapshot, list[Notice]]:
-    return kind.read(source, Pages())
+    with _blaming_the_file():
+        return kind.read(source, Pages())
+
+
+def reread(kind: UnitType, source: Source, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
+    with _blaming_the_file():
+        return kind.reread(source, base)
+
+
+@contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    """Readers take a file's numbers and references as the format defines them, and fail on those that are not."""
+    try:
+        yield
+    except (ValueError, LookupError, OverflowError) as error:
+        # The server imports this module for its names, and has no need of lxml.
+        from redraft.ooxml.xml import damaged
+
+        raise damaged(f"it holds a value that its format does not allow ({str(error)[:100]})") from error
 
 
 def write(kind: UnitType, snapshot: Snapshot, destination: Destination) -> tuple[bytes, list[Notice]]:

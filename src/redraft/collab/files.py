@@ -69,7 +69,7 @@ class Aligned:
 
 
 def align(kind: UnitType, source: Source, base: Snapshot, head: Snapshot) -> Aligned:
-    read, warnings = kind.reread(source, base)
+    read, warnings = content.reread(kind, source, base)
     distance = content.count_changes(kind, base, read)
     return Aligned(base, read, warnings, distance, pipeline.merge(kind, Sides(base, head, read)))
 

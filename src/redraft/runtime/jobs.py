@@ -1,6 +1,6 @@
 """The Runtime as jobs for a worker. The server commits what they hand back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.pages import Pages
 from redraft.core.snapshot import Snapshot
 from redraft.runtime import reference
+from redraft.runtime.reference import Entry
 from redraft.runtime.runtime import Head, Mode, Runtime, Submission
 from redraft.units.protocol import Context, UnitType
 from redraft.units.proxy import Proxy
@@ -82,3 +83,9 @@ def edit_sample(kind: UnitType, head: Snapshot, author: str) -> Edit:
 
 def sample_name(kind: UnitType) -> str:
     return kind.sample.name
+
+
+def look_up(
+    kind: UnitType, search: Callable[[Sequence[str], str | None], list[Entry]], words: Sequence[str], type: str | None
+) -> list[Entry]:
+    return search(words, type)

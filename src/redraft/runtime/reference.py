@@ -4,9 +4,11 @@ import difflib
 import inspect
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
+from types import UnionType
 
 from msgspec import Struct
 
@@ -72,18 +74,28 @@ def signature_of(kind: type, name: str) -> str:
     function = member.fget if isinstance(member, property) else member
     assert callable(function)
     signature = inspect.signature(function)
-    parameters = [each.replace(annotation=_Written(each.annotation)) for each in signature.parameters.values()]
-    returns = _Written(signature.return_annotation)
+    written = partial(_Written, _aliases(function.__module__))
+    parameters = [each.replace(annotation=written(each.annotation)) for each in signature.parameters.values()]
+    returns = written(signature.return_annotation)
     if isinstance(member, property):
         return f"{name}: {returns}"
     return name + str(signature.replace(parameters=parameters[1:], return_annotation=returns))
 
 
+@cache
+def _aliases(module: str) -> dict[str, str]:
+    """What each long union is called in a module, such as `Value`."""
+    unions = {name: each for name, each in vars(sys.modules[module]).items() if isinstance(each, UnionType)}
+    return {str(union): name for name, union in unions.items() if len(union.__args__) > 4}
+
+
 class _Written:
     """An annotation the way its author wrote it: no module paths, and no quotes around forward references."""
 
-    def __init__(self, annotation: object) -> None:
+    def __init__(self, aliases: dict[str, str], annotation: object) -> None:
         text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+        for union, alias in aliases.items():
+            text = text.replace(union, alias)
         self._text = _MODULE_PATH.sub("", re.sub(r"ForwardRef\('(.*?)'\)|(?<=list\[)'(\w+)'", r"\1\2", text))
 
     def __repr__(self) -> str:
@@ -91,22 +103,31 @@ class _Written:
 
 
 @cache
-def entries(type: str) -> list[Entry]:
-    return [entry for kind in unit_type(type).facade_classes for entry in _class_entries(type, kind)]
+def entries(type: str, inherited: bool = False) -> list[Entry]:
+    """Without `inherited`, what one Facade class has from another is listed under that other alone."""
+    classes = unit_type(type).facade_classes
+    bases = {kind: [base for base in kind.__mro__[1:] if base in classes and not inherited] for kind in classes}
+    return [entry for kind in classes for entry in _class_entries(type, kind, bases[kind])]
 
 
-def _class_entries(type: str, kind: type) -> Iterator[Entry]:
+def _class_entries(type: str, kind: type, bases: Sequence[type]) -> Iterator[Entry]:
     def entry(name: str, signature: str, doc: str) -> Entry:
         return Entry(name, type, signature, " ".join(doc.partition("\n\n")[0].split()), doc)
 
     listing = "\n".join(signature_of(kind, name) for name in members(kind))
     yield entry(kind.__name__, f"class {kind.__name__}", f"{inspect.getdoc(kind)}\n\n{listing}")
     for name, member in members(kind).items():
-        yield entry(f"{kind.__name__}.{name}", signature_of(kind, name), inspect.getdoc(member) or "")
+        if not any(members(base).get(name) is member for base in bases):
+            yield entry(f"{kind.__name__}.{name}", signature_of(kind, name), inspect.getdoc(member) or "")
 
 
-def _all_entries(type: str | None) -> list[Entry]:
-    return [entry for each in ([type] if type else SUFFIXES) for entry in entries(each)]
+def _all_entries(type: str | None, inherited: bool = False) -> list[Entry]:
+    return [entry for each in ([type] if type else SUFFIXES) for entry in entries(each, inherited)]
+
+
+@cache
+def _index(type: str | None) -> list[tuple[Entry, dict[str, float], list[set[str]]]]:
+    return [(entry, _weights(entry), _phrases(entry)) for entry in _all_entries(type)]
 
 
 def show(names: Sequence[str], type: str | None = None) -> list[Entry]:
@@ -114,7 +135,7 @@ def show(names: Sequence[str], type: str | None = None) -> list[Entry]:
     known, shown = _all_entries(type), []
     for name in names:
         wanted = name.lower().removesuffix("()")
-        found = [entry for entry in known if entry.name.lower() == wanted]
+        found = [entry for entry in _all_entries(type, inherited=True) if entry.name.lower() == wanted]
         found = found or [entry for entry in known if entry.name.lower().endswith(f".{wanted}")]
         if not found:
             close = difflib.get_close_matches(name, {entry.name for entry in known})
@@ -127,7 +148,7 @@ def show(names: Sequence[str], type: str | None = None) -> list[Entry]:
 def find(words: Sequence[str], type: str | None = None, limit: int = 8) -> list[Entry]:
     """Ranks by the rarity of each word and by where it stands: in the name, the task words, or the prose."""
     query = _stems(" ".join(words))
-    indexed = [(entry, _weights(entry), _phrases(entry)) for entry in _all_entries(type)]
+    indexed = _index(type)
     holders = Counter(stem for _, weights, _ in indexed for stem in weights)
 
     def score(weights: dict[str, float], phrases: list[set[str]]) -> float:
@@ -138,7 +159,11 @@ def find(words: Sequence[str], type: str | None = None, limit: int = 8) -> list[
     ranked = sorted(
         ((score(weights, phrases), entry) for entry, weights, phrases in indexed), key=lambda each: -each[0]
     )
-    return [Entry(entry.name, entry.type, entry.signature, entry.summary) for points, entry in ranked[:limit] if points]
+    return [
+        Entry(entry.name, entry.type, entry.signature, entry.summary)
+        for points, entry in ranked[:limit]
+        if points > ranked[0][0] / 10
+    ]
 
 
 def _phrases(entry: Entry) -> list[set[str]]:

@@ -22,6 +22,8 @@ def answer(message: bytes, store: Store) -> bytes:
         return wire.encode(error)
     except MemoryError:
         return wire.encode(RedraftError("too-large", "There is not enough memory for this.", "Work on less at a time."))
+    except RecursionError:
+        return wire.encode(RedraftError("too-large", "The content is nested too deeply.", "Simplify it in Office."))
     except Exception as error:
         # The exception's text may quote a document, and logs hold no content.
         print(*traceback.format_tb(error.__traceback__), type(error).__name__, sep="", file=sys.stderr, flush=True)

@@ -94,13 +94,13 @@ class Matches(Struct):
 @operation("viewer")
 def api_find(call: ServerCall, request: Lookup) -> Matches:
     """Search the Facade by the words of a task, such as "freeze header"."""
-    return Matches(reference.find(request.words, request.type))
+    return Matches(call.compute(_stand_in(), jobs.look_up, reference.find, request.words, request.type))
 
 
 @operation("viewer")
 def api_show(call: ServerCall, request: Lookup) -> Matches:
     """Show the signature, description and example of Facade names, such as `Range.set_values`."""
-    return Matches(reference.show(request.words, request.type))
+    return Matches(call.compute(_stand_in(), jobs.look_up, reference.show, request.words, request.type))
 
 
 @operation("editor")
@@ -121,6 +121,11 @@ def demo(call: ServerCall, request: Request) -> Link:
 
 
 def _sample_name(call: ServerCall, type: str) -> str:
-    name = call.compute(Unit(id=type, name=type, type=type, suffix="", on_trunk=False), jobs.sample_name)
+    name = call.compute(_stand_in(type), jobs.sample_name)
     taken = {unit.name for unit in trunk.list_units(call)}
     return next(each for number in count(1) if (each := f"{name} {number}".removesuffix(" 1")) not in taken)
+
+
+def _stand_in(type: str = next(iter(SUFFIXES))) -> Unit:
+    """For a job that needs no Unit, but imports what the server should not."""
+    return Unit(id=type, name=type, type=type, suffix="", on_trunk=False)
