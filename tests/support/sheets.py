@@ -1,10 +1,13 @@
 """Workbooks in this process: build, run scripts, compare, merge and export them without a server."""
 
 import io
+import posixpath
+import re
 import zipfile
 
 import openpyxl
 import xlsxwriter
+from lxml import etree
 
 from redraft.core.merge import Arbiter, Resolution
 from redraft.core.pages import Pages
@@ -93,6 +96,28 @@ def exported(snapshot, **options):
 def parts(data):
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         return {name: package.read(name) for name in package.namelist()}
+
+
+def defects(package):
+    """Links to missing parts, parts that nothing links to or that have no type, and ids that lead nowhere."""
+    types = package["[Content_Types].xml"].decode()
+    linked, found = {"[Content_Types].xml"}, []
+    for name, data in package.items():
+        folder, file = posixpath.split(name)
+        if file.endswith(".rels"):
+            links = (link for link in etree.fromstring(data) if link.get("TargetMode") != "External")
+            linked |= {
+                name,
+                *(posixpath.normpath(posixpath.join("/", folder, "..", link.get("Target")))[1:] for link in links),
+            }
+        elif file.endswith((".xml", ".vml")):
+            etree.fromstring(data)
+            known = package.get(f"{folder}/_rels/{file}.rels", b"")
+            found += [f"{name} lacks {id}" for id in re.findall(rb' r:(?:id|embed)=("[^"]+")', data) if id not in known]
+        if f'"/{name}"' not in types and f'Extension="{name.rpartition(".")[2]}"' not in types:
+            found.append(f"{name} has no type")
+    named = linked | set(re.findall(r'PartName="/([^"]*)"', types))
+    return found + sorted(named - package.keys()) + sorted(package.keys() - linked)
 
 
 def zipped(contents):

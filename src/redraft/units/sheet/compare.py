@@ -51,6 +51,11 @@ def changed_features(before: Book, after: Book) -> Iterator[tuple[Feature | None
             yield from ((old.get(id), new.get(id)) for id in ids if not same_feature(old.get(id), new.get(id)))
 
 
+def has_cell(book: Book, cell: Host) -> bool:
+    sheet = book.sheet_by_id(cell.sheet)
+    return not sheet.deleted and bool(sheet.rows.position(cell.row) and sheet.columns.position(cell.column))
+
+
 def owner_of(book: Book, id: int) -> FeatureOwner:
     return book.sheet_by_id(id) if id else book
 

@@ -145,6 +145,7 @@ def permute(book: Book, move: Move, carry: Callable[[Bound, Host, Host], Bound] 
         if last_row != source[:2]:
             last_row, row = source[:2], sheet.row(source.row)
         cell = row.get(source.column) or sheet.blank(source.row, source.column)
+        cell = sheet.input_cell(source.row, source.column, cell)
         if formula := cell.formula:
             array = formula.array and move.remap(source.sheet, formula.array)[1]
             text = carry(sheet.bound(formula, source.row, source.column), source, target)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from redraft.core.axis import Axis
@@ -19,6 +20,7 @@ from redraft.units.sheet.cells import (
     encode_cell,
     same_cell,
 )
+from redraft.units.sheet.extent import Extent
 from redraft.units.sheet.features import FeatureOwner
 from redraft.units.sheet.formula.address import GRID, MAX_COLUMNS, MAX_ROWS, Area, column_name
 from redraft.units.sheet.formula.bound import Bound, bind_imported, typed_text
@@ -50,9 +52,11 @@ class Worksheet(FeatureOwner):
         self.raw_collection = f"raw/{id}"
         self.cells_collection = f"cells/{id}"
         self.appended_collection = f"appended/{id}"
+        self.guessed_collection = f"guessed/{id}"
         self.results_collection = f"calc/results/{id}"
         self.row_formats = Lines(book.editor, f"row-formats/{id}")
         self.column_formats = Lines(book.editor, f"column-formats/{id}")
+        self._rows: dict[int, Row] = {}
         self._imported_rows: dict[int, Row] = {}
         self._shared: dict[int, tuple[int, int, str] | None] = {}
         self._merged: tuple[object, list[Area]] = None, []
@@ -117,8 +121,12 @@ class Worksheet(FeatureOwner):
         return to_area(box, self.rows, self.columns)
 
     def row(self, row_id: int) -> Row:
-        imported, edits = self.imported_row(row_id), self.book.editor.get(self.cells_collection, row_id)
-        return {**imported, **decode_edits(edits)} if edits else imported
+        if (cells := self._rows.get(row_id)) is None:
+            if len(self._rows) >= _CACHED_ROWS:
+                self._rows.clear()
+            imported, edits = self.imported_row(row_id), self.book.editor.get(self.cells_collection, row_id)
+            cells = self._rows[row_id] = {**imported, **decode_edits(edits)} if edits else imported
+        return cells
 
     def imported_row(self, row_id: int) -> Row:
         if (cells := self._imported_rows.get(row_id)) is None:
@@ -215,21 +223,39 @@ class Worksheet(FeatureOwner):
                 if cell.formula and cell.formula.array:
                     self._note_array(row_id, column)
         editor.put(self.cells_collection, row_id, dict(sorted(edits.items())) or None)
-        if "_touched" in vars(self):
-            self._touched[0].add(row_id)
-            self._touched[1].update(cells)
+        self._rows.pop(row_id, None)
+        if "_extent" in vars(self):
+            self._extent.note(row_id, (column for column, cell in cells.items() if cell and not cell.is_blank))
 
     def note_results(self, before: Snapshot, after: Snapshot) -> None:
-        if "_touched" in vars(self):
+        if "_extent" in vars(self):
             for row_id, _, results in before.changes(after, self.results_collection):
-                self._touched[0].add(row_id)
-                self._touched[1].update(results or ())
+                self._extent.note(row_id, results or ())
 
     def array_areas(self) -> list[Area]:
         """The blocks of array formulas that were entered with Ctrl+Shift+Enter, and of data tables."""
         formulas = (self.cell_by_id(*place).formula for place in sorted(self._array_places))
         boxes = (formula.array for formula in formulas if formula and formula.array and not formula.dynamic)
         return [area for box in boxes if (area := self.area(box))]
+
+    def stored_array_results(self, dynamic_only: bool = True) -> set[tuple[int, int]]:
+        """(row id, column id) of the cells that the file has as constants, though an array formula fills them."""
+        found = set()
+        for first in map(tuple, self.origin.get("arrays", ())):
+            formula = self.imported_row(first[0])[first[1]].formula
+            if formula and formula.array and not formula.attributes and (formula.dynamic or not dynamic_only):
+                top, left, bottom, right = formula.array
+                found |= set(product(range(top, bottom + 1), range(left, right + 1))) - {first}
+        return found
+
+    def input_cell(self, row_id: int, column_id: int, cell: Cell) -> Cell:
+        """The cell to copy or move: without a value that only spilled there."""
+        if "_spilled" not in vars(self):
+            self._spilled = self.stored_array_results()
+        is_spilled = (row_id, column_id) in self._spilled and cell[0::2] == self.imported_row(row_id).get(
+            column_id, BLANK
+        )[0::2]
+        return Cell(None, cell.style) if is_spilled else cell
 
     def column_styles(self, column_id: int) -> dict[int, int]:
         """Row id -> style, for the cells of a column that have one, without reading the others."""
@@ -247,16 +273,11 @@ class Worksheet(FeatureOwner):
 
     def last_row(self) -> int:
         """The last row with a value or formula; 0 on an empty sheet."""
-        return next((row for row, _ in self._used_rows(reverse=True)), 0)
+        return self._extent.edge_row(last=True)
 
     def used_area(self) -> Area | None:
         """The smallest area around every value and formula. Formats do not count."""
-        if not (bottom := self.last_row()):
-            return None
-        candidates = {*self.origin.get("columns", ()), *self._touched[1]}
-        columns = sorted((column, id) for id in candidates if (column := self.columns.position(id)))
-        left, right = (next(at for at, id in order if self._is_used_column(id)) for order in (columns, columns[::-1]))
-        return Area(next(row for row, _ in self._used_rows(reverse=False)), left, bottom, right)
+        return self._extent.area()
 
     def merged_areas(self) -> list[Area]:
         if (features := self.features("mergeCell")) is not self._merged[0]:
@@ -303,36 +324,8 @@ class Worksheet(FeatureOwner):
         self.book.editor.put(f"arrays/{self.id}", row_id, ids)
 
     @cached_property
-    def _touched(self) -> tuple[set[int], set[int]]:
-        """The ids of the rows and columns where an edit or a spill may have put something."""
-        snapshot, rows, columns = self.book.snapshot(), set[int](), set[int]()
-        for collection in (self.cells_collection, self.results_collection):
-            for id, cells in snapshot.items(collection):
-                rows.add(id)
-                columns.update(cells)
-        return rows, columns
-
-    def _used_rows(self, *, reverse: bool) -> Iterator[tuple[int, Row]]:
-        first, last = self.origin.get("rows") or (1, 0)
-        spans = self.rows.spans_of(range(first, last + 1))
-        spans += [(row, row) for id in self._touched[0] if not first <= id <= last and (row := self.rows.position(id))]
-        for top, bottom in sorted(spans, reverse=reverse):
-            for row in range(bottom, top - 1, -1) if reverse else range(top, bottom + 1):
-                id = self.rows.id_at(row)
-                results = self.book.editor.get(self.results_collection, id, {})
-                cells = {**self.row(id)}
-                for column, value in results.items():
-                    cells[column] = cells.get(column, BLANK)._replace(value=value)
-                if used := {at: cell for at, cell in cells.items() if not cell.is_blank and self.columns.position(at)}:
-                    yield row, used
-
-    def _is_used_column(self, column_id: int) -> bool:
-        if self.rows.pristine and column_id not in self._touched[1]:
-            return True
-        edited = (id for id in self._touched[0] if self.rows.position(id))
-        return any(self.value_by_id(id, column_id) is not None for id in edited) or any(
-            column_id in cells for _, cells in self._used_rows(reverse=False)
-        )
+    def _extent(self) -> Extent:
+        return Extent(self)
 
 
 def decode_edits(record: Mapping[int, list[Any]]) -> dict[int, Cell]:

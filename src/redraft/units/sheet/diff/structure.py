@@ -10,8 +10,9 @@ from rapidfuzz.distance import LCSseq
 from redraft.core.changes import Change
 from redraft.core.ids import digest
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.compare import AXIS_NAMES, plain_content
+from redraft.units.sheet.compare import AXIS_NAMES, changed_cells, plain_content
 from redraft.units.sheet.describe import properties
+from redraft.units.sheet.diff.cells import has_line_style
 from redraft.units.sheet.diff.comparison import Comparison, Edit
 from redraft.units.sheet.edits.formats import describe_style
 from redraft.units.sheet.formula.address import Area
@@ -141,7 +142,7 @@ def _format_edits(old: Worksheet, new: Worksheet, name: str) -> Iterator[Edit]:
             digest(name, "format", new.id, id), f"{name}-format", location_of(new, area), before, after, summary
         )
         change.place, change.base_place, change.count = place_of(new, area), base_place, len(run)
-        yield Edit(change, partial(_restore_formats, old, name, [id for _, id, _ in run]))
+        yield Edit(change, partial(_restore_formats, old, new, name, [id for _, id, _ in run]))
 
 
 def describe_line_change(
@@ -156,9 +157,15 @@ def describe_line_change(
     return pair if pair[1] else None
 
 
-def _restore_formats(old: Worksheet, name: str, ids: list[int], book: Book) -> None:
+def _restore_formats(old: Worksheet, new: Worksheet, name: str, ids: list[int], book: Book) -> None:
+    sheet, chosen = book.sheet_by_id(old.id), set(ids)
     for id in ids:
-        book.sheet_by_id(old.id).formats(name).put(id, old.formats(name).get(id))
+        sheet.formats(name).put(id, old.formats(name).get(id))
+    for at in changed_cells(old.book, new.book):
+        if at.sheet == old.id and (at.row if name == "rows" else at.column) in chosen:
+            before, after = old.cell_by_id(*at[1:]), new.cell_by_id(*at[1:])
+            if has_line_style(old, new, at.row, at.column, before, after):
+                sheet.put_cells(at.row, {at.column: sheet.cell_by_id(*at[1:])._replace(style=before.style)})
 
 
 def move_changes(states: Comparison) -> list[Change]:

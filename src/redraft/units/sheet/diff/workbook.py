@@ -8,7 +8,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet import hooks
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.compare import AXIS_NAMES, changed_cells, changed_features, owner_of, replay, widen
+from redraft.units.sheet.compare import AXIS_NAMES, changed_cells, changed_features, has_cell, owner_of, replay, widen
 from redraft.units.sheet.diff.cells import SheetCells
 from redraft.units.sheet.diff.comparison import Comparison, Edit
 from redraft.units.sheet.diff.features import feature_edits
@@ -18,6 +18,7 @@ from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.bound import count_broken
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.moves import MOVES, Move, log_move
+from redraft.units.sheet.worksheet import Worksheet
 
 
 def diff(base: Snapshot, draft: Snapshot, recalculated_limit: int) -> Diff:
@@ -39,8 +40,12 @@ def without(base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Sna
     for edit in edits:
         if edit.change.id in change_ids:
             edit.undo(book)
+    skipped = _skipped_moves(states, book, moves, change_ids)
+    for move in (each for index in skipped for each in (states.moves[index], states.moves[index].inverse())):
+        _keep_lines_of(move, states.base.sheet_by_id(move.sheet), book)
+    _restore_what_came_back(states, book)
     _drop_what_broke(states, book)
-    _undo_moves(states, book, _skipped_moves(states, book, moves, change_ids))
+    _undo_moves(states, book, skipped)
     _keep_sheets_valid(states, book)
     hooks.after_combining(book, [states.base, states.draft])
     return book.snapshot()
@@ -52,6 +57,37 @@ def _edits(states: Comparison) -> tuple[list[Edit], list[SheetCells]]:
         sheets.append(SheetCells(states, sheet))
         edits += [*line_edits(states.base.sheet_by_id(sheet.id), sheet), *sheets[-1].edits()]
     return [*edits, *feature_edits(states)], sheets
+
+
+def _keep_lines_of(move: Move, base: Worksheet, book: Book) -> None:
+    """A delete that came after a move named other records than it would without it, so it goes too."""
+    sheet = book.sheet_by_id(move.sheet)
+    if sheet.deleted > base.deleted:
+        sheet = book.put_sheet(base.id, base.record)
+    for name in AXIS_NAMES:
+        ids = [range(id, id + 1) for id in getattr(move, name) if base.axis(name).position(id)]
+        sheet.put_axes(**{name: sheet.axis(name).with_life(ids, alive=True)})
+
+
+def _restore_what_came_back(states: Comparison, book: Book) -> None:
+    """Edits that were made before a delete are in no diff, so they must not come back with the cells."""
+    before, draft = states.aligned, states.draft
+    for sheet in book.sheets():
+        old, drafted = before.sheet_by_id(sheet.id), draft.sheet_by_id(sheet.id)
+        if drafted.deleted:
+            base = states.base.sheet_by_id(sheet.id)
+            sheet.put_axes(*(base.axis(name).including(sheet.axis(name)) for name in AXIS_NAMES))
+        for name in AXIS_NAMES:
+            for id, _, _ in before.snapshot().changes(draft.snapshot(), old.formats(name).collection):
+                if drafted.deleted or not drafted.axis(name).position(id):
+                    sheet.formats(name).put(id, old.formats(name).get(id))
+    for at in changed_cells(before, draft):
+        if has_cell(book, at) and not has_cell(draft, at):
+            book.sheet_by_id(at.sheet).put_cells(at.row, {at.column: before.sheet_by_id(at.sheet).cell_by_id(*at[1:])})
+    for was, now in changed_features(before, draft):
+        feature = now or was
+        if feature and (feature.shown is None or (feature.owner.id and draft.sheet_by_id(feature.owner.id).deleted)):
+            owner_of(book, feature.owner.id).put_feature(feature.kind, feature.id, was.record if was else None)
 
 
 def _drop_what_broke(states: Comparison, book: Book) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.colors import Colors
 from redraft.units.sheet.edits import guards
 from redraft.units.sheet.edits.contents import unmerge
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, Area
@@ -45,7 +44,7 @@ def style_changes(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def describe_style(book: Book, style: Style) -> dict[str, Any]:
     """Style properties in the words of `set_style`."""
-    colors, described = Colors(book.theme(), book.styles.indexed_colors), dict[str, Any]()
+    colors, described = book.colors, dict[str, Any]()
     for name, value in style.items():
         if name in ("font_color", "fill"):
             described[name] = value and colors.resolve(value, "#FFFFFF" if name == "fill" else "#000000")

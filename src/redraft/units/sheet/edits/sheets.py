@@ -90,7 +90,7 @@ class _Copier:
 
     def cell(self, cell: Cell, row: int, column: int) -> Cell:
         if not (formula := cell.formula):
-            return cell
+            return self._source.input_cell(row, column, cell)
         source = self._formula(self._source.bound(formula, row, column))
         return cell._replace(formula=formula._replace(source=source, offset=(0, 0)))
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from redraft.core.ids import digest
 from redraft.core.merge import Resolution
+from redraft.units.sheet import calc
 from redraft.units.sheet.cells import Cell, Formula
-from redraft.units.sheet.compare import AXIS_NAMES, LARGEST_LISTED_BLOCK, blocks
+from redraft.units.sheet.compare import AXIS_NAMES, LARGEST_LISTED_BLOCK, blocks, has_cell
 from redraft.units.sheet.describe import properties, quoted
 from redraft.units.sheet.edits.entry import read_typed
 from redraft.units.sheet.edits.formats import describe_style
@@ -15,7 +16,7 @@ from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.bound import bind_typed
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.lines import LineFormat
-from redraft.units.sheet.merge.sides import Side, Sides, has_cell, one_cell
+from redraft.units.sheet.merge.sides import Side, Sides, one_cell
 from redraft.units.sheet.styles import Style, differing
 
 _SHOWN_VALUES = 5
@@ -57,7 +58,7 @@ class _CellMerge:
         base, trunk, draft = (side.cell(at) for side in sides.all)
         content = trunk
         if sides.wrote(sides.draft, at):
-            if not sides.wrote(sides.trunk, at):
+            if not sides.wrote(sides.trunk, at) and not sides.is_guessed(at):
                 content = draft
             elif at in sides.decided:
                 content = self._resolved(at, sides.decided[at])
@@ -96,6 +97,8 @@ class _CellMerge:
             message = (
                 f"{{where}} was {quoted(base)}. Trunk made it {quoted(trunk)}, and the draft made it {quoted(draft)}."
             )
+            if sides.is_guessed(first):
+                message += " That row came from an updated file, and may not be the same record any more."
             if paster and paster.cell(first).is_blank:
                 writer = sides.draft if paster is sides.trunk else sides.trunk
                 message = (
@@ -112,7 +115,8 @@ class _CellMerge:
             return self._sides.winner(resolution)[0].cell(at)
         typed, book = resolution.value, self._sides.result
         if isinstance(typed, str) and typed[1:] and typed.startswith("="):
-            return Cell(formula=Formula(bind_typed(typed, book, at)))
+            formula = bind_typed(typed, book, at)
+            return Cell(formula=Formula(formula, dynamic=calc.needs_array(book, book.sheet_by_id(at.sheet), formula)))
         return Cell(to_value(read_typed(typed)[0] if isinstance(typed, str) else typed, book.date1904)[0])
 
     def _settle_styles(self, styles: tuple[int, int, int], sheet: int, area: Area, cells: list[Host]) -> None:

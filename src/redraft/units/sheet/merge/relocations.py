@@ -1,8 +1,10 @@
 """Lines the three states up: each side's sorts and cuts are made in the other two, so edits follow their record."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
 
-from redraft.units.sheet.compare import changed_cells, replay
+from redraft.units.sheet.compare import AXIS_NAMES, changed_cells, replay
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.merge.sides import Side, Sides
 from redraft.units.sheet.moves import Move, is_same_move
@@ -20,23 +22,23 @@ def line_up(sides: Sides) -> None:
     for move in _take_shared(kept[trunk], kept[draft]):
         replayer.make(base, move)
         sides.agree((move.to_sheet, _box(sides, move.inverse())))
-    for loser, moves in _losers(sides, kept):
+    _share_new_lines(sides)
+    undone: dict[Side, list[Move]] = {trunk: [], draft: []}
+    for loser, moves in chain(_losers(sides, kept), _cuts_of_deleted_cells(sides, kept)):
         kept[loser] = [move for move in kept[loser] if not any(move is lost for lost in moves)]
         for move in reversed(moves):
-            replayer.make(loser, move.inverse())
-            # What a cut landed on was cleared with it, and comes back with it.
-            for at in move.pasted_over():
-                if loser.cell(at).is_blank:
-                    loser.lined_up.sheet_by_id(at.sheet).put_cells(at.row, {at.column: base.cell(at)})
+            _undo(sides, replayer, loser, move)
+            undone[loser].append(move.inverse())
     for side, other in sides.pairs:
         for move in kept[side]:
             replayer.make(base, move)
             replayer.make(other, move)
             side.pasted_over = {*map(move.place, (*side.pasted_over, *move.pasted_over()))}
     for side, other in sides.pairs:
-        for correction in _corrections(sides, kept[side], side, other):
+        for correction in _corrections(sides, undone[other] + kept[side], side, other):
             for each in sides.all:
                 replayer.make(each, correction)
+                each.pasted_over = {*map(correction.place, each.pasted_over)}
     for side in (trunk, draft):
         side.moves = kept[side]
 
@@ -51,6 +53,62 @@ class _Replayer:
         self._readers |= {*map(move.place, self._readers)}
         replay(side.lined_up, move, self._readers)
         side.replayed.append(move)
+
+
+def _undo(sides: Sides, replayer: _Replayer, side: Side, move: Move) -> None:
+    replayer.make(side, move.inverse())
+    for each in (move, move.inverse()) if move.is_cut else ():
+        _revive(side, each.sheet, each.rows, each.columns, whole=True)
+    # What a cut landed on was cleared with it, and comes back with it.
+    for at in move.pasted_over():
+        if side.cell(at).is_blank:
+            side.lined_up.sheet_by_id(at.sheet).put_cells(at.row, {at.column: sides.base.cell(at)})
+
+
+def _share_new_lines(sides: Sides) -> None:
+    """An edit may follow its record into a new sheet, row or column, so these count as there, and empty, all along."""
+    for mover, other in sides.pairs:
+        for move in (each for made in mover.moves for each in (made, made.inverse())):
+            base = sides.base.own.sheet_by_id(move.sheet)
+            rows, columns = (
+                [id for id in getattr(move, name) if not base.axis(name).position(id)] for name in AXIS_NAMES
+            )
+            for side in (other, sides.base):
+                _revive(side, move.sheet, rows, columns, whole=base.deleted)
+
+
+def _revive(side: Side, sheet_id: int, rows: list[int], columns: list[int], whole: bool) -> None:
+    sheet, wide = side.own.sheet_by_id(sheet_id), side.lined_up.sheet_by_id(sheet_id)
+    if sheet.deleted and whole:
+        sheet = side.own.put_sheet(sheet_id, wide.record)
+    for name, ids in zip(AXIS_NAMES, (rows, columns), strict=True):
+        if dead := [range(id, id + 1) for id in ids if not sheet.axis(name).position(id)]:
+            sheet.put_axes(**{name: sheet.axis(name).including(wide.axis(name)).with_life(dead, alive=True)})
+
+
+def _cuts_of_deleted_cells(sides: Sides, moves: dict[Side, list[Move]]) -> Iterator[tuple[Side, list[Move]]]:
+    """A cut from, or onto, cells that the other side deleted. If it falls, so do the later moves that overlap it."""
+    for mover, other in sides.pairs:
+        for cut in [move for move in moves[mover] if move.is_cut]:
+            ends = [end for end in (cut, cut.inverse()) if _is_deleted(other, end)]
+            if not ends or not any(move is cut for move in moves[mover]):
+                continue
+            message = f"{mover.words.capitalize()} {_words(sides, cut)}, and {other.words} deleted cells of {{where}}."
+            values = [None, *(_words(sides, cut) if side is mover else None for side in (sides.trunk, sides.draft))]
+            resolution = sides.decide(cut, "move", (ends[0].sheet, _box(sides, ends[0])), message, values)
+            if sides.winner(resolution)[0] is mover:
+                for end in ends:
+                    _revive(other, end.sheet, end.rows, end.columns, whole=True)
+                continue
+            fallen: list[Move] = []
+            for move in moves[mover]:
+                fallen += [move] * (move is cut or any(map(move.overlaps, fallen)))
+            yield mover, fallen
+
+
+def _is_deleted(side: Side, move: Move) -> bool:
+    sheet = side.own.sheet_by_id(move.sheet)
+    return sheet.deleted or not all(sheet.axis(name).position(id) for name in AXIS_NAMES for id in getattr(move, name))
 
 
 def _take_shared(trunk: list[Move], draft: list[Move]) -> list[Move]:
@@ -112,7 +170,7 @@ def _corrections(sides: Sides, moves: list[Move], sorter: Side, other: Side) -> 
         doomed = {row: now for row, now in doomed.items() if sorted_rows.position(now)}
         for row, now in list(doomed.items()):
             if not sorted_rows.position(row):
-                _delete(other, sheet_id, now, sides)
+                _delete(other, sheet_id, now)
                 del doomed[row]
         living, taken = [row for row in slots if sorted_rows.position(row)], set(doomed.values())
         places = dict(
@@ -122,16 +180,13 @@ def _corrections(sides: Sides, moves: list[Move], sorter: Side, other: Side) -> 
         if any(row != to for row, to in places.items()):
             corrections.append(Move.sort(sheet_id, places, ids))
     for sheet_id, row in revived:
-        sheet = other.own.sheet_by_id(sheet_id)
-        sheet.put_axes(rows=sheet.rows.with_life([range(row, row + 1)], alive=True))
+        _revive(other, sheet_id, [row], [], whole=False)
     return corrections
 
 
-def _delete(side: Side, sheet_id: int, row: int, sides: Sides) -> None:
-    sheet = side.own.sheet_by_id(sheet_id)
-    sheet.put_axes(
-        rows=sheet.rows.including(sides.lined_up(sheet_id).rows).with_life([range(row, row + 1)], alive=False)
-    )
+def _delete(side: Side, sheet_id: int, row: int) -> None:
+    sheet, wide = side.own.sheet_by_id(sheet_id), side.lined_up.sheet_by_id(sheet_id)
+    sheet.put_axes(rows=sheet.rows.including(wide.rows).with_life([range(row, row + 1)], alive=False))
 
 
 def _box(sides: Sides, move: Move) -> tuple[int, int, int, int]:

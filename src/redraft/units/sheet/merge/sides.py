@@ -9,7 +9,7 @@ from redraft.core.merge import Arbiter, Conflict, Resolution, Take
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell, IdBox
-from redraft.units.sheet.compare import changed_cells, plain_content, same_content, widen
+from redraft.units.sheet.compare import changed_cells, has_cell, plain_content, same_content, widen
 from redraft.units.sheet.formula.address import GRID, Area
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.moves import Move, moves_between
@@ -60,6 +60,7 @@ class Sides:
         self.all = self.base, self.trunk, self.draft
         self.pairs = (self.trunk, self.draft), (self.draft, self.trunk)
         self.result = self.trunk.own
+        self.trunk_names = {sheet.id: sheet.name for sheet in self.trunk.own.sheets()}
         self.decided: dict[Host, Resolution] = {}
         self._arbiter = arbiter
         self._reports: list[tuple[Conflict | Notice | None, int, IdBox]] = []
@@ -74,6 +75,11 @@ class Sides:
         if at not in side.changed:
             return False
         return at in side.pasted_over or not self.hold_the_same(self.base, side, at)
+
+    def is_guessed(self, at: Host) -> bool:
+        """Whether an update from a file, on just one side, had to guess which row this is."""
+        marks = [side.own.editor.get(self.lined_up(at.sheet).guessed_collection, at.row) for side in self.all]
+        return marks[1] != marks[2]
 
     def hold_the_same(self, left: Side, right: Side, at: Host) -> bool:
         return same_content(self.lined_up(at.sheet), at.row, at.column, left.cell(at), right.cell(at))
@@ -128,11 +134,6 @@ class Sides:
                 report.location = location
             else:
                 self._arbiter.warn(report)
-
-
-def has_cell(book: Book, cell: Host) -> bool:
-    sheet = book.sheet_by_id(cell.sheet)
-    return not sheet.deleted and bool(sheet.rows.position(cell.row) and sheet.columns.position(cell.column))
 
 
 def one_cell(at: Host) -> tuple[int, IdBox]:

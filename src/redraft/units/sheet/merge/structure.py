@@ -106,10 +106,7 @@ class _Uses:
                 for id, _, _ in changes:
                     self._note(sheet.id, (id, 0, id, 0) if name == "rows" else (0, id, 0, id), f"formatted {name}")
         for move in self._user.moves:
-            self._note(move.sheet, WHOLE_SHEET, "sorted or moved cells")
-            for each in (move, move.inverse()) if move.is_cut else ():
-                for box in (*((id, 0, id, 0) for id in each.rows), *((0, id, 0, id) for id in each.columns)):
-                    self._note(each.sheet, box, "moved cells")
+            self._note(move.sheet, WHOLE_SHEET, "sorted cells")
 
     def _note_references(self, formula: bytes, old: bytes | None, host: Host, words: str) -> None:
         known = unpack(old) if old else ()

@@ -7,7 +7,7 @@ from redraft.core.snapshot import Snapshot
 from redraft.units.sheet import calc
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell
-from redraft.units.sheet.compare import changed_features, owner_of
+from redraft.units.sheet.compare import changed_features, has_cell, owner_of
 from redraft.units.sheet.describe import describe_feature, quoted
 from redraft.units.sheet.edits.sheets import spare_name
 from redraft.units.sheet.features import Feature
@@ -15,7 +15,7 @@ from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.kinds import KINDS
 from redraft.units.sheet.merge.features import where_is
-from redraft.units.sheet.merge.sides import WHOLE_SHEET, Side, Sides, has_cell, one_cell
+from redraft.units.sheet.merge.sides import WHOLE_SHEET, Side, Sides, one_cell
 from redraft.units.sheet.table_columns import data_rows, table_name
 
 _TAKING_ROOM = ("mergeCell", "table", "pivotTable")
@@ -61,7 +61,7 @@ def _check_sheet_names(sides: Sides) -> None:
     for sheet in list(book.sheets()):
         twins = [other for other in book.sheets() if other.name.casefold() == sheet.name.casefold()]
         if len(twins) > 1:
-            twins.sort(key=lambda twin: (own := sides.trunk.own.sheet_by_id(twin.id)).deleted or own.name != twin.name)
+            twins.sort(key=lambda twin: sides.trunk_names.get(twin.id) != twin.name)
             spare = spare_name(book, sheet.name)
             message = f"Trunk and the draft each have a sheet named “{sheet.name}”. "
             message += f"The one that you take keeps the name, and the other becomes “{spare}”."

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from redraft.units.sheet import calc
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell, Formula, same_value
-from redraft.units.sheet.compare import changed_columns
+from redraft.units.sheet.compare import changed_columns, has_cell
 from redraft.units.sheet.describe import quoted
 from redraft.units.sheet.formula import bound, rewrite
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.grid import Host
-from redraft.units.sheet.merge.sides import Side, Sides, has_cell, one_cell
+from redraft.units.sheet.merge.sides import Side, Sides, one_cell
 from redraft.units.sheet.moves import Move
 from redraft.units.sheet.places import location_of
 from redraft.units.sheet.table_columns import data_rows, table_at
@@ -126,7 +127,9 @@ def _gaps_under(
         return
     for below in gaps:
         host = Host(at.sheet, sheet.rows.id_at(below), at.column)
-        copied = Formula(rewrite.copy(formula, sides.result, at, host))
+        copied = Formula(
+            rewrite.copy(formula, sides.result, at, host), dynamic=calc.needs_array(sheet.book, sheet, formula)
+        )
         sheet.put_cells(host.row, {host.column: Cell(None, sheet.cell_by_id(*at[1:]).style, copied)})
 
 
