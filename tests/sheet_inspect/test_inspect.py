@@ -66,9 +66,10 @@ def test_the_overview_misses_no_error_or_break_outside_its_sample(sales):
 def test_a_worksheet_lists_what_is_on_it(sales):
     sheet = inspect(sales, "worksheet", "my rates")
     assert sheet["tables"][0]["name"] == "Bands"
-    assert [sheet["charts"][0][key] for key in ("type", "title", "data")] == ["column", "Units", ["Data!$C$3:$C$9"]]
+    assert [sheet["charts"][0][key] for key in ("kind", "title")] == ["column", "Units"]
+    assert sheet["charts"][0]["series"] == [{"values": "Data!$C$3:$C$9"}]
     assert sheet["conditional_formats"] == [
-        {"range": "B1", "type": "cellIs", "operator": "lessThan", "formulas": ["=0"]}
+        {"range": "B1", "condition": "<", "values": [0], "number_format": "d mmm yyyy", "priority": 1}
     ]
     assert sheet["validations"][0]["range"] == "A1"
     assert sheet["notes"] == [{"cell": "A1", "text": "Agreed in March"}]

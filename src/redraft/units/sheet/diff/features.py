@@ -9,6 +9,7 @@ from redraft.units.sheet.book import Book
 from redraft.units.sheet.compare import changed_features, owner_of
 from redraft.units.sheet.describe import describe_feature, feature_area
 from redraft.units.sheet.diff.comparison import Comparison, Edit
+from redraft.units.sheet.diff.effects import with_effects
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import GRID
 from redraft.units.sheet.kinds import KINDS
@@ -21,7 +22,8 @@ _COMPANIONS = ("anchor", "shape", "pivotCache", "pivotCacheDefinition", "x14:con
 _BOOKKEEPING = ("definedName", "sheetPr")
 
 
-def feature_edits(states: Comparison) -> Iterator[Edit]:
+def feature_edits(states: Comparison, others: list[Edit]) -> Iterator[Edit]:
+    """Those of `others` that are part of one of these are taken out of it."""
     pairs = [pair for pair in changed_features(states.aligned, states.draft) if _is_visible(states, pair)]
     for group in _together(pairs):
         old, new = min(group, key=lambda pair: _either(pair).kind in (*_COMPANIONS, *_BOOKKEEPING))
@@ -47,7 +49,7 @@ def feature_edits(states: Comparison) -> Iterator[Edit]:
             base_sheet = states.base.sheet_by_id(sheet.id)
             base_area = base_sheet.area(sheet.box(area)) if old else None
             change.base_place = base_area and place_of(base_sheet, base_area)
-        yield Edit(change, partial(_restore, group))
+        yield with_effects(states, Edit(change, partial(_restore, group)), old, new, others)
 
 
 def _either(pair: Pair) -> Feature:

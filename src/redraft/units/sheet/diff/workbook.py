@@ -56,7 +56,8 @@ def _edits(states: Comparison) -> tuple[list[Edit], list[SheetCells]]:
     for sheet in states.draft.sheets():
         sheets.append(SheetCells(states, sheet))
         edits += [*line_edits(states.base.sheet_by_id(sheet.id), sheet), *sheets[-1].edits()]
-    return [*edits, *feature_edits(states)], sheets
+    features = list(feature_edits(states, edits))
+    return edits + features, sheets
 
 
 def _keep_lines_of(move: Move, base: Worksheet, book: Book) -> None:

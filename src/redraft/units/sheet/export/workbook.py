@@ -7,10 +7,12 @@ from redraft.core.changes import Notice
 from redraft.core.snapshot import Snapshot
 from redraft.ooxml import xml
 from redraft.ooxml.package import Package
+from redraft.ooxml.theme import THEME_TYPE, theme_markup
 from redraft.units.sheet import calc, hooks
 from redraft.units.sheet.blank import WORKSHEET
 from redraft.units.sheet.book import ORIGINALS, Book
 from redraft.units.sheet.boxes import around_all
+from redraft.units.sheet.colors import DEFAULT_THEME
 from redraft.units.sheet.export.features import FeatureWriter
 from redraft.units.sheet.export.metadata import dynamic_array_index
 from redraft.units.sheet.export.rows import RowWriter
@@ -61,6 +63,7 @@ class _Export:
         self._list_sheets(root, parts)
         self._features.write_workbook(root)
         self._styles.finish()
+        self._add_theme()
         if calc.needs_full_calculation(self._snapshot):
             child_in_order(root, "calcPr", WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
         if dump(root) != before:
@@ -74,6 +77,14 @@ class _Export:
             package.unrelate(self._main, *links)
             package.remove(*(book.package.reachable() - package.reachable()))
         return notices
+
+    def _add_theme(self) -> None:
+        """A new chart is in the theme's colours, and LibreOffice draws it with none if the file has no theme."""
+        book, package = self._book, self.package
+        if not book.origin["theme"] and any(chart.part not in package for chart in book.all_features("chart")):
+            part = package.unused_name("xl/theme/theme{}.xml")
+            package.write(part, xml.parse(theme_markup(DEFAULT_THEME, package.strict)), THEME_TYPE)
+            package.relate(self._main, "theme", part)
 
     def _set_file_type(self, suffix: str, dropped_kinds: set[str]) -> list[Notice]:
         package = self.package

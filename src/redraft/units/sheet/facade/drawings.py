@@ -9,7 +9,10 @@ from redraft.units.sheet.facade.base import SheetBase
 from redraft.units.sheet.facade.object_base import ObjectBase
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import Area
+from redraft.units.sheet.formula.structured import DATA, HEADERS, parse_structured
 from redraft.units.sheet.objects import chart_data, charts, drawings
+from redraft.units.sheet.objects.common import data_area
+from redraft.units.sheet.objects.table_references import tables_by_name
 from redraft.units.sheet.session import SheetSession
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -18,19 +21,28 @@ if TYPE_CHECKING:
 
 
 class ChartSources(SheetBase):
+    def _data(self, where: "str | Range", default: Worksheet, header: bool = True) -> tuple[Worksheet, Area]:
+        """A table wins over the sheet that has its name, and `Sales[Qty]` is its column with the header."""
+        reference = parse_structured(where if where.endswith("]") else f"{where}[]") if isinstance(where, str) else None
+        if reference and (table := tables_by_name(self._book).get(reference.table.lower())):
+            rows = reference.items or ((HEADERS, DATA) if header else (DATA,))
+            if area := reference._replace(items=rows).area(table):
+                return self._book.sheet_by_id(table.sheet), area
+        return self._find(where, default)
+
     def _blocks(self, data: "str | Range") -> list[tuple[Worksheet, Area]]:
         """`A3:A9,G3:G9` is two blocks, and the second is on the sheet of the first."""
         self._session.calculated()
         blocks: list[tuple[Worksheet, Area]] = []
         for each in chart_data.split_list(data) if isinstance(data, str) else [data]:
-            blocks.append(self._find(each, blocks[-1][0] if blocks else self._sheet))
+            blocks.append(self._data(each, blocks[-1][0] if blocks else self._sheet))
         return blocks
 
     def _cells(self, data: "str | Range | None") -> Data | None:
         if data is None:
             return None
-        sheet, area = self._find(data, self._sheet)
-        return chart_data.cells_data(sheet, chart_data.plotted_area(sheet, area))
+        sheet, area = self._data(data, self._sheet, header=False)
+        return chart_data.cells_data(sheet, data_area(sheet, area))
 
 
 class Drawing(ObjectBase):

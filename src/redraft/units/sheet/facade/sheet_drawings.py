@@ -165,7 +165,7 @@ class SheetDrawings(ChartSources):
         self._session.calculated()
         sheet, corner = self._find(at, self._sheet)
         plan = pivots.Plan.of(rows, columns, values, filters, name, style)
-        pivot = PivotTable(self._session, pivots.add_pivot_table(sheet, corner, *self._find(source, self._sheet), plan))
+        pivot = PivotTable(self._session, pivots.add_pivot_table(sheet, corner, *self._data(source, self._sheet), plan))
         pivot._note_source()
         return pivot
 

@@ -9,6 +9,13 @@ from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import column_name, quote_sheet
 from redraft.units.sheet.formula.storage import to_typed
 from redraft.units.sheet.inspect.columns import shortened
+from redraft.units.sheet.objects.charts import describe_chart
+from redraft.units.sheet.objects.common import FORMAT_KINDS, VALIDATION_KINDS
+from redraft.units.sheet.objects.conditional_formats import describe_all
+from redraft.units.sheet.objects.links import describe_link
+from redraft.units.sheet.objects.pivots import describe_pivot
+from redraft.units.sheet.objects.tables import describe_table
+from redraft.units.sheet.objects.validations import describe_validation
 from redraft.units.sheet.worksheet import Worksheet
 
 Entry = dict[str, Any]
@@ -23,16 +30,11 @@ def names(book: Book) -> Iterator[Entry]:
 
 
 def tables(sheet: Worksheet) -> Iterator[Entry]:
-    for table in (feature.element() for feature in sheet.features("table")):
-        columns = [column.get("name") for column in table.iterfind("{*}tableColumns/{*}tableColumn")]
-        has_totals = table.get("totalsRowCount", "0") != "0"
-        yield {"name": table.get("displayName"), "range": table.get("ref"), "totals": has_totals, "columns": columns}
+    return map(describe_table, sheet.features("table"))
 
 
 def pivot_tables(sheet: Worksheet) -> Iterator[Entry]:
-    for feature in sheet.features("pivotTable"):
-        values = [field.get("name") for field in feature.element().iterfind("{*}dataFields/{*}dataField")]
-        yield {"name": feature.element().get("name"), "range": _cells(feature), "values": values}
+    return map(describe_pivot, sheet.features("pivotTable"))
 
 
 def drawings(sheet: Worksheet) -> tuple[list[Entry], list[Entry]]:
@@ -44,27 +46,22 @@ def drawings(sheet: Worksheet) -> tuple[list[Entry], list[Entry]]:
     for drawing in placed(geometry):
         entry = {"name": drawing.name, "range": str(geometry.area_under(drawing.box)) if sheet.is_grid else None}
         if drawing.kind == "chart":
-            charts += ({**entry, **_chart(chart.element())} for chart in drawing.charts())
+            charts += ({**entry, **_chart(chart)} for chart in drawing.charts())
         else:
             others.append({**entry, "type": drawing.kind, "text": _text(drawing.content)})
     return charts, others
 
 
 def rules(sheet: Worksheet) -> Iterator[Entry]:
-    for feature in (*sheet.features("conditionalFormatting"), *sheet.features("x14:conditionalFormatting")):
-        for rule in feature.element().iterfind("{*}cfRule[@priority]"):
-            yield {"range": _cells(feature), **_condition(rule)}
+    return map(_brief, describe_all(each for kind in FORMAT_KINDS for each in sheet.features(kind)))
 
 
 def validations(sheet: Worksheet) -> Iterator[Entry]:
-    for feature in (*sheet.features("dataValidation"), *sheet.features("x14:dataValidation")):
-        yield {"range": _cells(feature), **_condition(feature.element())}
+    return (_brief(describe_validation(each)) for kind in VALIDATION_KINDS for each in sheet.features(kind))
 
 
 def links(sheet: Worksheet) -> Iterator[Entry]:
-    for feature in sheet.features("hyperlink"):
-        targets = [*(link.target for link in feature.links.values()), feature.element().get("location")]
-        yield {"range": _cells(feature), "target": "#".join(filter(None, targets))}
+    return map(describe_link, sheet.features("hyperlink"))
 
 
 def sparklines(sheet: Worksheet) -> Iterator[Entry]:
@@ -81,26 +78,16 @@ def hidden_lines(sheet: Worksheet) -> Iterator[str]:
         yield from (f"{name(first)}:{name(last)}" for first, last in spans)
 
 
-def _chart(root: xml.Element) -> Entry:
-    plots = root.iterfind(".//{*}plotArea/{*}*")
-    types = [name.removesuffix("Chart") for plot in plots if (name := xml.local_name(plot)).endswith("Chart")]
-    types += (series.get("layoutId", "") for series in root.iterfind(".//{*}series"))
-    if root.find(".//{*}barDir[@val='col']") is not None:
-        types = [name.replace("bar", "column") for name in types]
-    title = root.find("{*}chart/{*}title")
-    sources = dict.fromkeys(source.text for source in root.iter("{*}f"))
-    return {"type": "+".join(dict.fromkeys(types)), "title": _text(title), "data": list(sources)[:12]}
+def _chart(chart: Feature) -> Entry:
+    facts = describe_chart(chart)
+    series = [
+        {name: value for name, value in each.items() if not isinstance(value, list)} for each in facts.get("series", ())
+    ]
+    return {"kind": facts.get("kind"), "title": facts.get("title"), "series": series[:12]}
 
 
-def _condition(rule: xml.Element) -> Entry:
-    formulas = (
-        "".join(each.itertext()) for each in rule if xml.local_name(each) in ("f", "formula", "formula1", "formula2")
-    )
-    return {
-        "type": rule.get("type", "any"),
-        "operator": rule.get("operator"),
-        "formulas": list(map(_formula, formulas)),
-    }
+def _brief(entry: Entry) -> Entry:
+    return {name: shortened(value, 200) if isinstance(value, str) else value for name, value in entry.items()}
 
 
 def _formula(stored: str | None) -> str:

@@ -11,6 +11,8 @@ from redraft.units.sheet.inspect import features
 from redraft.units.sheet.inspect.columns import describe_columns, header_row, sample_rows, shortened
 from redraft.units.sheet.inspect.errors import error_summary
 from redraft.units.sheet.kinds import KINDS
+from redraft.units.sheet.objects.filters import describe_filter
+from redraft.units.sheet.objects.printing import describe_page_setup
 from redraft.units.sheet.shown import notes
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -44,10 +46,10 @@ def inspect_worksheet(snapshot: Snapshot, name: str) -> dict[str, Any]:
     sheet = Book(snapshot).sheet(name)
     charts, drawings = features.drawings(sheet)
     rows, columns = sheet.frozen()
-    filter = sheet.setting("autoFilter")
     reply = _summary(sheet, _LISTED) | {
         "frozen": (rows or columns) and {"rows": rows, "columns": columns},
-        "filter": None if filter is None else filter.get("ref"),
+        "filter": next(map(describe_filter, sheet.features("autoFilter")), None),
+        "page_setup": {name: value for name, value in describe_page_setup(sheet).items() if name != "margins"},
         "protected": sheet.protected,
     }
     lists: dict[str, Iterable[Any]] = {

@@ -8,11 +8,9 @@ from redraft.ooxml.charts.model import Data, Series
 from redraft.units.sheet.cells import Cell
 from redraft.units.sheet.edits import guards
 from redraft.units.sheet.formula.address import Area, column_name
-from redraft.units.sheet.objects.common import absolute
+from redraft.units.sheet.objects.common import absolute, data_area
 from redraft.units.sheet.objects.filters import shows_date
-from redraft.units.sheet.scope import within
 from redraft.units.sheet.shown import display_text, is_number
-from redraft.units.sheet.table_columns import data_rows
 from redraft.units.sheet.worksheet import Worksheet
 
 _MOST_SERIES = 255
@@ -45,24 +43,16 @@ def split_list(text: str) -> list[str]:
 
 
 def cells_data(sheet: Worksheet, area: Area) -> Data:
-    """Only the number of values counts: the values themselves are written at export."""
-    return Data([None] * min(area.size, _MOST_SERIES), absolute(sheet, area))
-
-
-def plotted_area(sheet: Worksheet, area: Area) -> Area:
-    """Whole columns end with the content, and a table's totals are left out."""
-    area = within(area, sheet.used_area())
-    for table in sheet.features("table"):
-        if (whole := table.areas()[0]).covers(area) and area.top < area.bottom == whole.bottom:
-            return area._replace(bottom=data_rows(table).bottom)
-    return area
+    """The values themselves are written at export."""
+    code = sheet.style(area.top, area.left).get("number_format", "General")
+    return Data([None] * min(area.size, _MOST_SERIES), absolute(sheet, area), code)
 
 
 def read_series(
     blocks: Sequence[tuple[Worksheet, Area]], kind: str, series_in: str | None, categories: Data | None
 ) -> list[Series]:
     """A first row of text, dates or years names the series, and such a first column holds the categories."""
-    areas = [(sheet, plotted_area(sheet, area)) for sheet, area in blocks]
+    areas = [(sheet, data_area(sheet, area)) for sheet, area in blocks]
     if series_in is None:
         is_flat = all(area.height == 1 for _, area in areas)
         is_one_record = len(areas) == 1 and areas[0][1].height == 2 and areas[0][1].width > 2
@@ -80,12 +70,15 @@ def read_series(
     skipped, first = int(has_heading), lines[0]
     is_unnamed = has_heading and heads[0].value is None
     starts_with_labels = kind == "scatter" or is_unnamed or _are_labels(first.sheet, first.cells[skipped:])
-    if categories is None and len(lines) > 1 and starts_with_labels:
-        categories = lines.pop(0).data(skipped)
+    labels = lines.pop(0) if categories is None and len(lines) > 1 and starts_with_labels else None
     plotted = [line for line in lines if _has_numbers(line, skipped)]
     if not plotted:
         message = f"There are no numbers to plot in {', '.join(str(area) for _, area in areas)}."
         raise guards.invalid(message, "Write the data first. Numbers that are stored as text do not count.")
+    # More text before the numbers, such as a row of units, is no point to plot.
+    while categories is None and all(isinstance(line.cells[skipped].value, str) for line in plotted):
+        skipped += 1
+    categories = labels.data(skipped) if labels else categories
     return [
         Series(name=line.heading if has_heading else Data([]), values=line.data(skipped), categories=categories)
         for line in plotted

@@ -36,6 +36,7 @@ def build(chart: Chart, lines: Sequence[str], secondary: Sequence[str], colors: 
         chart.title = chart.series[0].label or None
     root = build_chart(chart, framed=True)
     _drop_caches(root)
+    _state_formats(root, chart.series)
     return root
 
 
@@ -131,6 +132,15 @@ def _drop_caches(root: xml.Element, kept: set[bytes] | None = None) -> None:
         is_placeholder = source.find(".//{*}pt") is None or kept is None
         if is_placeholder and dump(source) not in (kept or ()):
             del source[1:]
+
+
+def _state_formats(root: xml.Element, series: Sequence[Series]) -> None:
+    """Excel takes an axis' format from the cells, but LibreOffice shows dates as numbers unless it is told."""
+    for element, each in reversed(list(zip(read.series_elements(root), series, strict=True))):
+        axes = read.axes(root, next(element.iterancestors()))
+        for axis, data in zip(axes, (each.categories, each.values), strict=True):
+            for format in () if axis is None or data is None else axis.iterfind("{*}numFmt[@sourceLinked='1']"):
+                format.set("formatCode", data.number_format if data else "General")
 
 
 def _listed(names: Sequence[str]) -> Sequence[str]:

@@ -10,7 +10,9 @@ from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.references import FIXED, ONE_CELL, Reference, shift_text
 from redraft.units.sheet.markup import set_attribute
+from redraft.units.sheet.scope import within
 from redraft.units.sheet.sites import sites_of
+from redraft.units.sheet.table_columns import data_rows
 from redraft.units.sheet.worksheet import Worksheet
 
 FORMAT_KINDS = ("conditionalFormatting", "x14:conditionalFormatting")
@@ -51,6 +53,15 @@ def numbered(stem: str, taken: Iterable[str]) -> str:
 def stated(facts: Mapping[str, Any]) -> dict[str, Any]:
     """Without what is None or empty."""
     return {name: value for name, value in facts.items() if value not in (None, "", [], {})}
+
+
+def data_area(sheet: Worksheet, area: Area) -> Area:
+    """To plot or summarize: whole columns end with the content, and a table's totals are left out."""
+    area = within(area, sheet.used_area())
+    for table in sheet.features("table"):
+        if (whole := table.areas()[0]).covers(area) and area.top < area.bottom == whole.bottom:
+            return area._replace(bottom=data_rows(table).bottom)
+    return area
 
 
 def cells_text(feature: Feature) -> str:

@@ -16,7 +16,7 @@ from redraft.units.sheet.worksheet import Worksheet
 _OUTSIDE = re.compile(r"https?://[^/\s]\S*.*|mailto:.+|tel:.+", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"(?!\$?[A-Za-z]{1,3}\$?\d*:\$?[A-Za-z]{1,3}\$?\d*$)[A-Za-z][\w+.-]*:.*|[\\/].*|www\..*")
 _LONGEST_ADDRESS = 2079
-_LINK_LOOK = {"font_color": {"theme": "10"}, "underline": "single"}
+_BLUES = ({"theme": "10"}, {"rgb": "FF0563C1"})
 
 
 def set_link(sheet: Worksheet, area: Area, target: str, text: str | None, tip: str | None) -> None:
@@ -39,14 +39,14 @@ def set_link(sheet: Worksheet, area: Area, target: str, text: str | None, tip: s
     _unlink(sheet, area)
     sheet.add_feature("hyperlink", element, links)
     if not sheet.protected:
-        formats.restyle(sheet, area, _LINK_LOOK if sheet.book.origin["theme"] else {"underline": "single"})
+        formats.restyle(sheet, area, {"font_color": _BLUES[not sheet.book.origin["theme"]], "underline": "single"})
 
 
 def remove_links(sheet: Worksheet, area: Area) -> None:
     """The text stays, and stops looking like a link."""
     guards.check_allowed(sheet, "insertHyperlinks")
     for cells in _unlink(sheet, area):
-        if sheet.style(cells.top, cells.left).get("font_color") == _LINK_LOOK["font_color"] and not sheet.protected:
+        if sheet.style(cells.top, cells.left).get("font_color") in _BLUES and not sheet.protected:
             formats.restyle(sheet, cells, {"font_color": sheet.book.styles.get(0).get("font_color"), "underline": None})
 
 

@@ -95,7 +95,8 @@ def refresh(cache: Feature) -> None:
     root, found = cache.element(), source_cells(cache)
     assert found is not None
     source = Source(root, *found)
-    reports = {pivot: Report(sheet_of(pivot), pivot.element(), source) for pivot in pivots_on(cache)}
+    laid_out = [pivot for pivot in pivots_on(cache) if _used_fields(pivot.element())]
+    reports = {pivot: Report(sheet_of(pivot), pivot.element(), source) for pivot in laid_out}
     for pivot, report in reports.items():
         guards.check_allowed(report.sheet, "pivotTables")
         check_room(report.sheet, report.area, pivot)
@@ -151,13 +152,16 @@ class Report:
         self._labels = {field: self._list_items(field) for field in placed if field != VALUES}
         self._levels = [[self._level(field, axis) for field in axis_fields(root, axis)] for axis in ("row", "col")]
         self._records = self._group_records()
-        totals = (is_true(root.get(name, "1")) and bool(self._values) for name in ("colGrandTotals", "rowGrandTotals"))
+        totals = (is_true(root.get(name, "1")) and bool(self._values) for name in ("rowGrandTotals", "colGrandTotals"))
         self._lines = [
             axis_lines(levels, {key[side] for key in self._records}, total)
             for side, (levels, total) in enumerate(zip(self._levels, totals, strict=True))
         ]
         location = child_in_order(root, "location", ORDER)
-        top, left, _, _ = parse_area(location.get("ref", ""))
+        top, left, bottom, _ = parse_area(location.get("ref", ""))
+        # Excel wrote the caption in its own language.
+        caption = len(root.findall("{*}rowItems/{*}i[@t='grand']")) == 1 and sheet.value(bottom, left)
+        self._grand_total = caption if isinstance(caption, str) else root.get("grandTotalCaption", "Grand Total")
         self._first = top + int(location.get("firstDataRow", 1)), left + int(location.get("firstDataCol", 1))
         width = len(self._lines[1]) * bool(self._values or self._levels[1])
         self.area = Area(
@@ -271,7 +275,7 @@ class Report:
         value_name = decode_text(self._values[line.value].get("name", "")) if self._values else ""
         names_value = any(level.field == VALUES for level in levels[depth:])
         if line.type == "grand":
-            text = f"Total {value_name}" if names_value else self.root.get("grandTotalCaption", "Grand Total")
+            text = f"Total {value_name}" if names_value else self._grand_total
             return Cell(text, styles.changed(0, look))
         if field == VALUES:
             return Cell(value_name, styles.changed(0, look))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from redraft.core.errors import RedraftError
 from redraft.ooxml import xml
+from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.cells import Cell
 from redraft.units.sheet.edits import guards
 from redraft.units.sheet.edits.values import to_value
@@ -12,12 +13,12 @@ from redraft.units.sheet.features import Feature, Link
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.markup import is_true, link_attribute, make
 from redraft.units.sheet.objects import pivot_items, pivot_refresh, pivot_sources, tables
-from redraft.units.sheet.objects.common import add, numbered, sheet_of, stated
+from redraft.units.sheet.objects.common import add, data_area, numbered, sheet_of, stated
 from redraft.units.sheet.objects.filters import shows_date
 from redraft.units.sheet.objects.pivot_lines import FUNCTIONS, VALUES
 from redraft.units.sheet.objects.pivot_refresh import Report, Source, axis_fields
 from redraft.units.sheet.objects.pivot_sources import CACHE
-from redraft.units.sheet.scope import address, within
+from redraft.units.sheet.scope import address
 from redraft.units.sheet.shown import display_text, is_number
 from redraft.units.sheet.table_columns import data_rows, table_at, table_name
 from redraft.units.sheet.text import decode_text, encode_attribute
@@ -83,15 +84,16 @@ def refresh(pivot: Feature) -> str | None:
 
 
 def delete(pivot: Feature) -> None:
-    sheet, area = sheet_of(pivot), pivot.areas()[0]
+    sheet = sheet_of(pivot)
     guards.check_allowed(sheet, "sheet")
-    location = pivot.element().find("{*}location")
-    down, across = (0 if location is None else int(location.get(name, 0)) for name in ("rowPageCount", "colPageCount"))
-    pages = [Area(max(area.top - down - 1, 1), area.left, area.top - 2, area.left + 3 * across - 2)] if down else []
-    for row, column, _ in [cell for block in (area, *pages) for cell in sheet.cells(block, results=False)]:
+    for row, column, _ in [cell for area in _areas(pivot) for cell in sheet.cells(area, results=False)]:
         sheet.put_cells(sheet.rows.id_at(row), {sheet.columns.id_at(column): None})
     pivot.delete()
     pivot_sources.drop_unused(sheet.book)
+
+
+def covered_area(pivot: Feature) -> Area:
+    return around_all(_areas(pivot))
 
 
 def describe_pivot(pivot: Feature) -> dict[str, Any]:
@@ -105,6 +107,14 @@ def describe_pivot(pivot: Feature) -> dict[str, Any]:
     filters = {names[at]: _chosen(settings[at], fields[at], item) for at, item in pages.items() if at in names}
     facts = {"name": root.get("name"), "range": str(pivot.areas()[0]), "source": cache and _source_text(cache)}
     return stated({**facts, "rows": rows, "columns": columns, "values": values, "filters": filters})
+
+
+def _areas(pivot: Feature) -> list[Area]:
+    """The table, and the filters above it."""
+    area, location = pivot.areas()[0], pivot.element().find("{*}location")
+    down, across = (0 if location is None else int(location.get(name, 0)) for name in ("rowPageCount", "colPageCount"))
+    pages = Area(max(area.top - down - 1, 1), area.left, area.top - 2, area.left + 3 * across - 2)
+    return [area, pages] if down and pages.height > 0 else [area]
 
 
 def _listed(fields: Any) -> list[Any]:
@@ -126,25 +136,23 @@ def _chosen(setting: xml.Element, field: xml.Element, only: str | None) -> list[
 
 
 def _fit_columns(sheet: Worksheet, area: Area) -> None:
-    """Widens the columns that nobody gave a width, as Excel does."""
+    """Widens the columns that are too narrow for it."""
     from redraft.units.sheet.layout.autofit import fit_column_widths
 
     for column, width in fit_column_widths(sheet.book, sheet, range(area.left, area.right + 1)).items():
-        if not sheet.column_formats.get(id := sheet.columns.id_at(column)).get("custom"):
-            sheet.column_formats.update(
-                [id], size=max(width + _BUTTON_WIDTH, sheet.default_column_width()), custom=True
-            )
+        format = sheet.column_formats.get(id := sheet.columns.id_at(column))
+        if width + _BUTTON_WIDTH > format.get("size", sheet.default_column_width()):
+            sheet.column_formats.update([id], size=round(width + _BUTTON_WIDTH, 2), custom=True)
 
 
 def _new_cache(sheet: Worksheet, area: Area) -> tuple[xml.Element, Area]:
     root = make(CACHE, saveData=False, refreshOnLoad=True, refreshedVersion=6, **_VERSIONS)
-    holder, table = add(root, "cacheSource", type="worksheet"), table_at(sheet, area.top, area.left)
-    whole = table and table.areas()[0]._replace(bottom=data_rows(table).bottom)
-    if table and whole and area in (whole, table.areas()[0]):
+    holder, area = add(root, "cacheSource", type="worksheet"), data_area(sheet, area)
+    table = table_at(sheet, area.top, area.left)
+    if table and area == table.areas()[0]._replace(bottom=data_rows(table).bottom):
         add(holder, "worksheetSource", name=table_name(table))
-        area = whole
     else:
-        add(holder, "worksheetSource", ref=(area := within(area, sheet.used_area())), sheet=sheet.name)
+        add(holder, "worksheetSource", ref=area, sheet=sheet.name)
     names = [display_text(sheet.book, cell) for cell in sheet.block(area._replace(bottom=area.top))[0]]
     if area.height < 2 or not all(names) or len({name.casefold() for name in names}) < len(names):
         message = f"{address(sheet, area)} needs a different header over each column, and data under them."

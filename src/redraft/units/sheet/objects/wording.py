@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
+from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.objects import charts, drawings, filters, links, pivots, printing, sparklines, tables
 from redraft.units.sheet.objects.common import FORMAT_KINDS, VALIDATION_KINDS, cells_text, sheet_of
@@ -21,13 +22,14 @@ _PRINT_FACTS = {
     "rowBreaks": ("row_breaks",),
     "colBreaks": ("column_breaks",),
 }
-_BARE = ("name", "range", "cell", "kind", "condition", "text", "target", "source")
+_PRINT_NAMES = {"_xlnm.Print_Area": "print area", "_xlnm.Print_Titles": "print titles"}
+_BARE = ("name", "range", "cell", "kind", "condition", "text", "target")
 
 
 def words_for(feature: Feature) -> str | None:
     """None for a kind that is not one of ours."""
     facts = _facts(feature)
-    return None if facts is None else "; ".join(map(_phrase, facts))
+    return None if facts is None else "; ".join(map(_phrase, facts)).replace("\n", " ")
 
 
 def change_words(old: Feature, new: Feature) -> str | None:
@@ -45,7 +47,9 @@ def change_words(old: Feature, new: Feature) -> str | None:
 
 
 def noun_for(feature: Feature) -> str | None:
-    """What is in a frame says more than `drawing`."""
+    """Where the kind's own noun, such as `drawing`, says too little."""
+    if feature.kind == "definedName":
+        return _PRINT_NAMES.get(feature.attribute("name"))
     if feature.kind != "anchor" or feature.shown is None:
         return None
     is_chart = any(link.kind in drawings.CHART_KINDS for link in feature.links.values())
@@ -72,7 +76,9 @@ def _facts(feature: Feature) -> list[Facts] | None:
         return [{**rule, "priority": None} for rule in describe_rules(feature)] or None
     if feature.kind in _PRINT_FACTS:
         setup = printing.describe_page_setup(sheet_of(feature))
-        return [{name: setup[name] for name in _PRINT_FACTS[feature.kind] if name in setup}]
+        return [{name: setup.get(name) or None for name in _PRINT_FACTS[feature.kind]}]
+    if feature.kind == "definedName" and feature.attribute("name") in _PRINT_NAMES:
+        return [{"range": (feature.element().text or "").replace("$", "")}]
     return [describe(feature)] if (describe := _DESCRIBERS.get(feature.kind)) else None
 
 
@@ -112,6 +118,8 @@ def _chart(chart: Feature) -> Facts:
     ]
     categories = next((each["categories"] for each in facts.get("series", ()) if "categories" in each), None)
     title = facts.get("title") and f"“{facts['title']}”"
+    if others := [each["kind"] for each in facts.get("series", ()) if "kind" in each]:
+        facts["kind"] = " and ".join(dict.fromkeys([facts["kind"], *others]))
     return {"kind": facts.get("kind"), "title": title, "series": series or None, "categories": categories} | {
         name: value for name, value in facts.items() if name not in ("title", "series")
     }
@@ -137,7 +145,8 @@ def _sparklines(group: Feature) -> Facts:
     lines = sparklines.describe_sparklines(group)
     return {
         "kind": lines[0]["kind"] if lines else None,
-        "in": [f"{each['cell']} from {each['data']}" for each in lines],
+        "range": str(around_all(group.areas())) if lines else None,
+        "data": [each["data"] for each in lines],
     }
 
 
