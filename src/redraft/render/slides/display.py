@@ -132,6 +132,7 @@ class Run(_Record, frozen=True):
     bold: bool = False
     italic: bool = False
     underline: bool = False
+    letter_spacing_px: float = 0
 
 
 class Line(_Record, frozen=True):
@@ -139,6 +140,26 @@ class Line(_Record, frozen=True):
     height: float
     baseline: float
     runs: list[Run]
+
+
+class Piece(_Record, frozen=True):
+    text: str
+    font_size_pt: float
+    color: str
+    bold: bool = False
+    italic: bool = False
+    underline: bool = False
+
+
+class Wording(_Record, frozen=True):
+    """A paragraph before it is broken into lines, with all that it inherits worked out."""
+
+    runs: list[Piece] = []
+    align: str = "left"
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
 
 
 class Primitive(_Record, frozen=True):
@@ -165,6 +186,7 @@ class Primitive(_Record, frozen=True):
     crop: Crop = Crop()
     tile: Tile | None = None
     effects: tuple[Effect, ...] = ()
+    paragraphs: list[Wording] = []
     lines: list[Line] = []
     text_shadow: Shadow | None = None
     primitives: "list[Primitive]" = []

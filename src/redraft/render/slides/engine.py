@@ -16,6 +16,7 @@ import msgspec
 from redraft.core.errors import RedraftError
 from redraft.core.limits import MEGABYTE
 from redraft.render.font_files import FontFile, font_file
+from redraft.render.slides.adapting import adapted
 from redraft.render.slides.display import DisplayList
 
 _TYPEFACE = re.compile(rb':(?:latin|buFont) [^>]*?typeface="([^"+][^"]*)"')
@@ -35,6 +36,7 @@ class Layout(NamedTuple):
 
 def lay_out(parts: Mapping[str, bytes]) -> list[Layout]:
     """Each slide of a package."""
+    parts = {name: adapted(content) if name.endswith(".xml") else content for name, content in parts.items()}
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in parts.items():
             archive.writestr(name, content)

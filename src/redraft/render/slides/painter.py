@@ -3,14 +3,17 @@
 import io
 import math
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 
 from redraft.render.picture import Picture
 from redraft.render.scene import Rect, Scene, number
+from redraft.render.slides.adapting import is_struck
 from redraft.render.slides.display import PX, LineEnd, Paint, Point, Primitive, Shadow, Step, Stroke, Transform
 from redraft.render.slides.engine import Layout, lay_out
 from redraft.render.slides.lettering import letter
+
+Draw = Callable[[Rect], Picture | None]
 
 _LETTERS = {"move": "M", "line": "L", "quad": "Q", "cubic": "C", "close": "Z"}
 _FRAME = [
@@ -37,9 +40,10 @@ def draw_deck(data: bytes) -> list[Picture]:
     return [paint(layout, background=False).picture(page, "") for page, layout in enumerate(layouts, 1)]
 
 
-def paint(layout: Layout, background: bool = True) -> Scene:
+def paint(layout: Layout, background: bool = True, drawn_apart: Mapping[int, Draw] | None = None) -> Scene:
+    """`drawn_apart` draws, by `object_id`, those of the slide's own shapes that the engine was not given."""
     page = layout.display.page
-    painter = _Painter(layout, Scene(page.width, page.height))
+    painter = _Painter(layout, Scene(page.width, page.height), drawn_apart or {})
     if background:
         painter.scene.rect(page, "#FFFFFF")
         painter.scene.rect(page, painter.paint_of(layout.display.background))
@@ -49,8 +53,8 @@ def paint(layout: Layout, background: bool = True) -> Scene:
 
 
 class _Painter:
-    def __init__(self, layout: Layout, scene: Scene) -> None:
-        self.layout, self.scene = layout, scene
+    def __init__(self, layout: Layout, scene: Scene, drawn_apart: Mapping[int, Draw]) -> None:
+        self.layout, self.scene, self._drawn_apart = layout, scene, drawn_apart
 
     def draw(self, primitive: Primitive) -> None:
         with ExitStack() as stack:
@@ -62,7 +66,10 @@ class _Painter:
                 stack.enter_context(
                     self.scene.group(clip_path=self.scene.clip_path(_path(primitive.clip, primitive.box)))
                 )
+            draw = self._drawn_apart.get(primitive.object_id) if primitive.shape_id else None
             match primitive.kind:
+                case _ if draw and (picture := draw(primitive.box)):
+                    self.scene.embed(picture, primitive.box)
                 case "shape":
                     self._outline(primitive, self.paint_of(primitive.fill))
                 case "textBox":
@@ -155,8 +162,8 @@ class _Painter:
                 with self.scene.group(opacity=0.5 if shadow.blur else 1):
                     self.scene.glyphs(glyphs, size, shadow.color, x + shadow.dx * PX, baseline + shadow.dy * PX)
             self.scene.glyphs(glyphs, size, run.color, x, baseline)
-            if run.underline and glyphs:
-                self.scene.rect(Rect(x, baseline + size / 10, run.width * PX, max(0.5, size / 16)), run.color)
+            for drop in [0.1] * run.underline + [-0.3] * is_struck(run) if glyphs else ():
+                self.scene.rect(Rect(x, baseline + drop * size, run.width * PX, max(0.5, size / 16)), run.color)
 
 
 def _path(steps: Sequence[Step], box: Rect) -> str:

@@ -1,0 +1,1 @@
+"""Decks. Start at `deck`: it says how a presentation is held."""

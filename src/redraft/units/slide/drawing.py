@@ -1,0 +1,120 @@
+"""Slides as pictures. Each is laid out by itself, and remembered by its content."""
+
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import msgspec
+
+from redraft.core.errors import RedraftError
+from redraft.core.ids import digest
+from redraft.core.memo import remembered
+from redraft.core.snapshot import Snapshot
+from redraft.ooxml import xml
+from redraft.render.picture import Box, Picture
+from redraft.render.scene import Rect, Scene
+from redraft.render.slides.engine import Layout, lay_out
+from redraft.render.slides.painter import paint
+from redraft.units.protocol import Scope
+from redraft.units.slide import geometry
+from redraft.units.slide.carrier import Carrier
+from redraft.units.slide.deck import NUMBER, Deck, slide_digests
+from redraft.units.slide.dialect import location
+from redraft.units.slide.flat import whole
+from redraft.units.slide.origin import ORIGIN
+from redraft.units.slide.theme import THEME
+
+_SPARE_NUMBERS = 2_100_000_000
+_PRIMITIVE_BYTES = 4_000
+
+
+class LaidOut(NamedTuple):
+    """`numbers` has the engine's `object_id` for each of `Deck.all_shapes`."""
+
+    layout: Layout
+    numbers: list[int]
+
+
+class Drawer:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.deck = Deck(snapshot)
+        self.design = snapshot.fingerprint(ORIGIN), snapshot.fingerprint(THEME)
+        self._keys: dict[int, str] = {}
+
+    def chosen(self, scope: Scope) -> list[int]:
+        if scope.range:
+            raise RedraftError("invalid-argument", "A deck has no ranges.", "Choose slides with --pages.")
+        return [self.deck.slide_at(page) for page in scope.pages] if scope.pages else self.deck.slides()
+
+    def key(self, slide: int) -> str:
+        """Changes only with the slide's picture."""
+        if slide not in self._keys:
+            deck, layout = self.deck, self.deck.layout(slide)
+            texts = (deck.peek(each) for each in deck.walk(slide) if deck.kind(each) == "paragraph")
+            numbered = (layout and layout.numbered) or any(
+                '"slidenum"' in (each.raw or str(each.text)) for each in texts
+            )
+            self._keys[slide] = digest(slide_digests(deck.seed(slide))[0], self.design, numbered and deck.page(slide))
+        return self._keys[slide]
+
+    def laid_out(self, slide: int) -> LaidOut:
+        def size(found: LaidOut) -> int:
+            primitives = sum(1 for each in found.layout.display.primitives for _ in each.flattened())
+            return sum(map(len, found.layout.assets.values())) + _PRIMITIVE_BYTES * primitives
+
+        return remembered(("slide layout", self.key(slide)), partial(self._lay_out, slide), size)
+
+    def picture(self, slide: int) -> Picture:
+        deck = self.deck
+        drawn = remembered(("slide picture", self.key(slide)), partial(self._paint, slide), lambda each: len(each.svg))
+        boxes = [Box(each, location(deck, each), *geometry.box(deck, each)) for each in deck.all_shapes(slide)]
+        return msgspec.structs.replace(drawn, page=deck.page(slide), title=deck.title(slide), boxes=boxes)
+
+    @cached_property
+    def _carrier(self) -> Carrier:
+        return Carrier(self.deck)
+
+    def _lay_out(self, slide: int) -> LaidOut:
+        deck, numbers = self.deck, list[int]()
+        for shape in deck.all_shapes(slide):
+            number = whole(deck.props(shape).get(NUMBER))
+            if number in numbers or not 0 < number < _SPARE_NUMBERS:
+                # This tree is never saved.
+                deck.set_props(shape, {NUMBER: str(number := _SPARE_NUMBERS + len(numbers))})
+            numbers.append(number)
+        (layout,) = lay_out(self._carrier.parts(slide))
+        return LaidOut(layout, numbers)
+
+    def _paint(self, slide: int) -> Picture:
+        deck, origin = self.deck, self.deck.origin
+        try:
+            layout, numbers = self.laid_out(slide)
+        except RedraftError as error:
+            scene = Scene(origin.width / geometry.EMU, origin.height / geometry.EMU)
+            scene.placeholder(Rect(0, 0, scene.width, scene.height), error.message)
+            return scene.picture(0, "")
+        shapes = zip(numbers, deck.all_shapes(slide), strict=True)
+        charts = {number: partial(self._chart, shape) for number, shape in shapes if deck.kind(shape) == "chart"}
+        return paint(layout, drawn_apart=charts).picture(0, "")
+
+    def _chart(self, shape: int, box: Rect) -> Picture | None:
+        from redraft.units.chart import draw_chart
+        from redraft.units.slide.charts import chart_link, chart_root
+
+        deck, package, layout = self.deck, self._carrier.package, self.deck.layout(shape)
+        try:
+            link, root = chart_link(deck, deck.props(shape)), chart_root(deck, deck.props(shape))
+        except RedraftError:
+            return None
+        master = package.related(layout.part, "slideMaster") if layout else None
+        part = package.related(master, "theme") if master else None
+        own = next(
+            (each for each in map(deck.link, link.inner.values()) if each and each.kind == "themeOverride"), None
+        )
+        theme = xml.parse(deck.blob(own.blob)) if own else package.parse(part) if part else None
+        maps = (
+            package.parse(name).iter("{*}overrideClrMapping", "{*}clrMap")
+            for name in (layout and layout.part, master)
+            if name
+        )
+        colors = next((dict(each.items()) for found in maps for each in found), None)
+        return draw_chart(root, theme, max(box.width, 1), max(box.height, 1), colors)

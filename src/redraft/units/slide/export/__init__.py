@@ -1,0 +1,1 @@
+"""From a deck's nodes back to its package."""

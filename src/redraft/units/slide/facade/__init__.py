@@ -1,0 +1,1 @@
+"""The Facade that scripts reach as `presentation`."""
