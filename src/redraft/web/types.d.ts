@@ -46,6 +46,8 @@ type Change = {
   place?: Place;
   base_place?: Place;
   count?: number;
+  shown?: [string | null, string | null];
+  label?: string;
   words?: ["same" | "deleted" | "inserted", string][];
 };
 
@@ -148,12 +150,15 @@ type Focus = { id?: string; place?: Place | null; basePlace?: Place | null };
 type Picked = { place: Place; location: string };
 type Step = { method: string; args?: unknown[]; kwargs?: Fields };
 
-/** Positions in `calls` are those of revision `base`. `typed` is handed back if it is refused; `again` insists. */
+/**
+ * Positions in `calls` are those of revision `base`. `typed` is handed back if it is refused; `again` insists.
+ * An edit that `isInPlace` shifts no position, and replaces the same person's earlier edits instead of merging with them.
+ */
 type Edit = {
   base: number;
   calls: Step[][];
   location: string;
-  shiftsPositions?: boolean;
+  isInPlace?: boolean;
   typed?: string;
   again?: () => void;
 };

@@ -1,8 +1,171 @@
-/** @type {Record<string, string>} */ export const ERRORS = {};
-/** @type {Record<string, string>} */ export const NOTICES = {};
-/** @type {Record<string, string>} */ export const COUNTED = {};
-/** @type {Record<string, string>} */ export const NOUNS = {};
-/** @type {Record<string, string>} */ export const VERBS = {};
-/** @type {Record<string, string>} */ export const CONFLICTS = {};
-/** @type {Record<string, string>} */ export const RULES = {};
-/** @type {Record<string, string>} */ export const PROPERTIES = {};
+// Traditional Chinese for the codes in the server's replies. A code that is not here keeps its English.
+
+/** What comes before the server's own sentence, by error code. @type {Record<string, string>} */
+export const ERRORS = {
+  "already-exists": "這個名稱已經有人使用。",
+  conflict: "有人改了同一個地方。",
+  internal: "Redraft 發生非預期的錯誤，內容沒有變動。",
+  "invalid-argument": "無法套用這項輸入。",
+  "invalid-file": "無法讀取這個檔案。",
+  "not-found": "找不到這個項目，或您沒有存取權。",
+  "read-only": "這裡目前不能編輯。",
+  timeout: "處理時間過長，已經停止。",
+  "too-large": "超過大小上限。",
+  "unreviewed-warnings": "還有警告尚未查看。",
+  unsupported: "目前不支援這項操作。",
+  usage: "要求的內容有誤。",
+  "wrong-state": "草稿的狀態已經改變，現在不能這麼做。",
+};
+
+/** The same for warnings. @type {Record<string, string>} */
+export const NOTICES = {
+  "ambiguous-date": "日期的年月日順序不明確，因此保留為文字。",
+  "ambiguous-number": "數字的小數點不明確，因此保留為文字。",
+  "formula-as-text": "以等號開頭的內容已存成文字。",
+  "guarded-text": "部分文字已加上引號，以免被當成公式。",
+  "macros-dropped": "巨集沒有寫入這個檔案。",
+  "missed-row": "一方新增的列，可能沒有算進另一方的公式。",
+  "one-sheet": "這種格式只能包含一張工作表。",
+  "shared-row": "主線和草稿填寫了同一列的不同儲存格。",
+  "stale-read": "草稿參考的內容，之後在主線上被改過。",
+};
+
+/** Numbered things in a location. @type {Record<string, string>} */
+export const COUNTED = {
+  cell: "儲存格 {n}",
+  column: "第 {n} 欄",
+  endnote: "章節附註 {n}",
+  footer: "頁尾 {n}",
+  footnote: "註腳 {n}",
+  header: "頁首 {n}",
+  page: "第 {n} 頁",
+  paragraph: "第 {n} 段",
+  row: "第 {n} 列",
+  section: "第 {n} 節",
+  shape: "圖案 {n}",
+  slide: "投影片 {n}",
+  table: "表格 {n}",
+};
+
+/** A change's kind is a noun, then perhaps one of these. @type {Record<string, string>} */
+export const VERBS = {
+  added: "新增",
+  changed: "修改",
+  deleted: "刪除",
+  hidden: "隱藏",
+  moved: "移動",
+  renamed: "重新命名",
+  resized: "縮放",
+  shown: "顯示",
+  sorted: "排序",
+};
+
+/** @type {Record<string, string>} */
+export const NOUNS = {
+  "alt-text": "替代文字",
+  animation: "動畫",
+  background: "背景",
+  cell: "儲存格",
+  chart: "圖表",
+  "chart-data": "圖表資料",
+  column: "欄",
+  columns: "欄",
+  "columns-format": "欄寬或欄的格式",
+  comment: "留言",
+  "conditional-format": "條件式格式",
+  drawing: "圖表或圖片",
+  filter: "篩選",
+  footer: "頁尾",
+  format: "格式",
+  formula: "公式",
+  header: "頁首",
+  "header-and-footer": "頁首及頁尾",
+  image: "圖片",
+  layout: "版面配置",
+  link: "連結",
+  margins: "邊界",
+  "merged-cells": "合併儲存格",
+  name: "名稱",
+  note: "註解",
+  notes: "備忘稿",
+  object: "物件",
+  "page-setup": "版面設定",
+  paragraph: "段落",
+  part: "檔案的其他部分",
+  picture: "圖片",
+  "pivot-source": "樞紐分析表的來源",
+  "pivot-table": "樞紐分析表",
+  protection: "工作表保護",
+  range: "範圍",
+  row: "列",
+  rows: "列",
+  "rows-format": "列高或列的格式",
+  section: "節",
+  shape: "圖案",
+  sheet: "工作表",
+  slide: "投影片",
+  sparklines: "走勢圖",
+  style: "格式",
+  table: "表格",
+  text: "文字",
+  validation: "資料驗證",
+  value: "儲存格的值",
+  view: "檢視設定",
+  visibility: "顯示或隱藏",
+  "workbook-protection": "活頁簿保護",
+};
+
+/** By kind; for a deletion, whatever was deleted. @type {Record<string, string>} */
+export const CONFLICTS = {
+  cycle: "兩邊的公式合在一起會形成循環參照。",
+  deleted: "一方刪除了這裡的內容，另一方卻修改或參照了它。",
+  format: "主線和草稿把這裡設成不同的格式。",
+  formula: "主線和草稿在這裡寫了不同的公式或值。",
+  move: "主線和草稿用不同的方式排序或移動了這裡的內容。",
+  other: "主線和草稿對這裡做了不同的變更。",
+  style: "主線和草稿把這裡設成不同的格式。",
+  text: "主線和草稿改了同一段文字。",
+  unit: "這份草稿要從主線移除這個檔案，但檔案之後又被編輯過。",
+  value: "主線和草稿在這裡填了不同的值。",
+};
+
+/** Lint rules. @type {Record<string, string>} */
+export const RULES = {
+  "constant-among-formulas": "公式之間夾著常數",
+  "formula-as-text": "公式被存成文字",
+  "formula-error": "公式錯誤",
+  "number-as-text": "數字被存成文字",
+  "number-shows-hashes": "欄寬不足，數字顯示為 ####",
+  "text-clipped": "文字被截斷",
+  "text-escapes-container": "文字超出外框",
+  "text-off-page": "文字超出頁面",
+  "text-overlaps-text": "文字互相重疊",
+  "total-misses-cells": "加總漏掉相鄰的儲存格",
+};
+
+/** The names in a format or a position. @type {Record<string, string>} */
+export const PROPERTIES = {
+  align: "對齊",
+  bold: "粗體",
+  border: "框線",
+  color: "文字色彩",
+  fill: "填滿色彩",
+  font_name: "字型",
+  font_size: "字型大小",
+  height: "高度",
+  hidden: "隱藏",
+  indent: "縮排",
+  italic: "斜體",
+  left: "左",
+  locked: "鎖定",
+  number_format: "數值格式",
+  rotation: "旋轉",
+  size: "大小",
+  strike: "刪除線",
+  style: "樣式",
+  top: "上",
+  underline: "底線",
+  vertical_align: "垂直對齊",
+  width: "寬度",
+  wrap: "自動換行",
+};

@@ -3,7 +3,7 @@
 import { isChinese, language } from "../public/language.js";
 import { CHINESE } from "./chinese.js";
 
-const numbers = new Intl.NumberFormat(language, { maximumSignificantDigits: 12 });
+const numbers = new Intl.NumberFormat(language, { maximumSignificantDigits: 15 });
 const relative = new Intl.RelativeTimeFormat(language, { numeric: "auto" });
 
 /** @param {number} value */

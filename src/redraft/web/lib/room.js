@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef, useState } from "./preact.js";
 
 /**
  * Stays in a room, with a new ticket for each connection. Each begins with a `welcome`, after which the
- * listener must catch up on whatever it missed. A room that refuses the ticket sends `shut-out`, and nothing more.
+ * listener must catch up on whatever it missed, and ends with `lost`. After `shut-out` there is nothing more.
  * @param {string} ticketPath @param {(event: RoomEvent) => void} listener
  */
 export function useRoom(ticketPath, listener) {
@@ -39,7 +39,9 @@ export function useRoom(ticketPath, listener) {
         } catch (error) {
           if (!isOutage(error)) return latest.current(/** @type {RoomEvent} */ ({ type: "shut-out" }));
         }
+        if (hasLeft) return;
         setOffline(true);
+        latest.current(/** @type {RoomEvent} */ ({ type: "lost" }));
         await backoff(failures++);
       }
     }
@@ -63,6 +65,7 @@ export function useRoom(ticketPath, listener) {
  * @param {() => void} refresh @param {(event: RoomEvent) => boolean} matters */
 export function useLobby(refresh, matters = () => true) {
   useRoom("lobby-ticket", (event) => {
-    if (event.type === "welcome" || event.type === "shut-out" || matters(event)) refresh();
+    // Refreshing on `lost` keeps the page going, slowly, where WebSockets are blocked.
+    if (["welcome", "lost", "shut-out"].includes(event.type) || matters(event)) refresh();
   });
 }

@@ -52,7 +52,9 @@ async function draw({ key, source, query }) {
     await image.decode();
     return { view, url: image.src, image };
   } catch (error) {
-    if (isOutage(error)) await pause(1000).then(() => pieces.delete(key));
+    // Forgetting a failure is what lets it be tried again.
+    const forgotten = pause(isOutage(error) ? 1000 : 10_000).then(() => pieces.delete(key));
+    if (isOutage(error)) await forgotten;
     return { error };
   }
 }
@@ -96,5 +98,5 @@ export function useFrame(panes, inSight) {
   const current = (/** @type {Pane} */ shown, /** @type {number} */ index) =>
     [panes[index], ...panes].find((pane) => pane?.source.key === shown.source.key);
   const frame = value?.map((shown, index) => Object.assign(shown, current(shown, index)));
-  return { frame, error };
+  return { frame, error: frame && isOutage(error) ? undefined : error };
 }

@@ -1,7 +1,7 @@
 // Small controls that every screen shares.
 
 import { useElement } from "./hooks.js";
-import { ago, exactTime, t } from "./i18n.js";
+import { ago, exactTime, formatNumber, t } from "./i18n.js";
 import { Icon } from "./icons.js";
 import { ARROWS } from "./input.js";
 import { html, useLayoutEffect, useState } from "./preact.js";
@@ -52,7 +52,7 @@ export function Tabs({ look, label, tabs, chosen, onChoose }) {
     ${tabs.map(
       (tab) => html`<button type="button" role="tab" key=${tab.id} title=${tab.title ?? ""}
         aria-selected=${tab.id === chosen} tabindex=${tab.id === chosen ? 0 : -1} onClick=${() => onChoose(tab.id)}>
-        ${tab.label}${tab.count ? html` <span class="count ${tab.tone ?? ""}">${t("{n}", { n: tab.count })}</span>` : null}
+        ${tab.label}${tab.count ? html` <span class="count ${tab.tone ?? ""}">${formatNumber(tab.count)}</span>` : null}
       </button>`,
     )}
   </div>`;

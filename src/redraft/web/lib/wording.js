@@ -55,14 +55,14 @@ export function locationText(location) {
 /** @param {Change} change */
 export function changeText({ kind, summary, count = 1 }) {
   if (!isChinese) return summary;
-  const [, noun, verb] = kind.match(/^(.*?)(?:-(added|deleted|moved|renamed|resized|sorted))?$/) ?? [];
+  const [, noun, verb] = kind.match(/^(.*?)(?:-(added|deleted|hidden|moved|renamed|resized|shown|sorted))?$/) ?? [];
   if (!terms.NOUNS[noun]) return summary;
   return `${terms.VERBS[verb ?? "changed"]}${terms.NOUNS[noun]}${count > 1 ? `（${formatNumber(count)} 項）` : ""}`;
 }
 
 /** @param {Conflict} conflict */
 export const conflictText = ({ kind, message }) =>
-  isChinese ? (terms.CONFLICTS[kind] ?? terms.CONFLICTS.other) : message;
+  isChinese ? (terms.CONFLICTS[kind] ?? terms.CONFLICTS[kind.replace(/.*-/, "")] ?? terms.CONFLICTS.other) : message;
 
 /** @param {Finding} finding */
 export const findingTitle = ({ rule }) =>
@@ -71,8 +71,7 @@ export const findingTitle = ({ rule }) =>
 /** @param {unknown} value @returns {string} */
 export function valueText(value) {
   if (value === null || value === undefined || value === "") return t("(empty)");
-  if (typeof value === "number")
-    return Math.abs(value) < 10_000 && Number.isInteger(value) ? `${value}` : formatNumber(value);
+  if (typeof value === "number") return formatNumber(value);
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
   if (Array.isArray(value)) return value.map(valueText).join(Array.isArray(value[0]) ? "; " : ", ");
   if (typeof value !== "object") return String(value);

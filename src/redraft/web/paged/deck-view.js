@@ -67,7 +67,7 @@ export function DeckView({ panes, focus, submit, onPick }) {
       ],
     ];
     setChosen(page.id);
-    submit?.({ base: pane.revision, calls, location: `slide ${page.page}`, shiftsPositions: true });
+    submit?.({ base: pane.revision, calls, location: `slide ${page.page}` });
   }
 
   const content = (/** @type {PagedPane} */ pane) =>

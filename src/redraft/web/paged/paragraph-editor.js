@@ -153,10 +153,10 @@ export function ParagraphEditor({ box, siblings, revision, point, style, submit,
     const { boxes, letters } = held.text;
     const calls = paragraphCalls(boxes, letters);
     const typed = textOfLetters(letters, "\n");
-    const shiftsPositions = boxes.length > 1 || letters.some((letter) => letter.text === BREAK);
+
     latest.current(
       byKey,
-      calls.length ? submit({ base: revision, calls, location: box.location, typed, shiftsPositions }) : null,
+      calls.length ? submit({ base: revision, calls, location: box.location, typed }) : null,
       typed,
     );
   }

@@ -42,7 +42,7 @@ export function useShapeEditing(box, scale, revision, submit) {
     ];
     setMoved({ id: shape.id, rect, until: Infinity });
     const calls = steps.map((step) => [...(shape.path ?? []), step]);
-    const until = (await submit?.({ base: revision, calls, location: shape.location })) ?? 0;
+    const until = (await submit?.({ base: revision, calls, location: shape.location, isInPlace: true })) ?? 0;
     setMoved((current) => (current?.rect === rect ? { ...current, until } : current));
   }
 

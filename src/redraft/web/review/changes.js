@@ -9,6 +9,8 @@ import { changeText, locationText, valueText } from "../lib/wording.js";
 import { markKind, Words } from "./marks.js";
 
 const PAGE = 100;
+/** For one cell, before and after say it all. */
+const CELL_KINDS = ["value", "formula"];
 
 /** `leftOut` also holds what depends on the changes that were `unticked`. */
 /** @typedef {{unticked: string[], leftOut: string[], toggle: (id: string) => void}} Ticks */
@@ -27,10 +29,11 @@ export function ChangeList({ diff, focus, onJump, ticks, onMore }) {
     const step = { j: 1, k: -1 }[chord(event)];
     if (step && all.length && !isTyping(event)) onJump(all[clamp(index + step, 0, all.length - 1)]);
   });
-  useLayoutEffect(
-    () => list.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }),
-    [focus],
-  );
+  useLayoutEffect(() => {
+    const entry = /** @type {HTMLElement | null | undefined} */ (list.current?.querySelector("[aria-current=true]"));
+    entry?.scrollIntoView({ block: "nearest" });
+    if (list.current?.contains(document.activeElement)) entry?.focus();
+  }, [focus]);
 
   /** @param {"changes" | "recalculated"} part @param {number} total @param {number} reached */
   function rows(part, total, reached) {
@@ -73,12 +76,17 @@ function Row({ change, isResult, isCurrent, ticks, onJump }) {
   const where = locationText(change.location);
   const isUnticked = Boolean(ticks?.unticked.includes(change.id));
   const isDependent = !isUnticked && Boolean(ticks?.leftOut.includes(change.id));
-  const detail = detailOf(change);
-  return html`<li class="change ${isUnticked || isDependent ? "left-out" : ""} ${isResult ? "result" : ""}">
+  const isOneCell =
+    isResult || (Boolean(change.place?.range) && (change.count ?? 1) === 1 && CELL_KINDS.includes(change.kind));
+  const summary = isOneCell ? "" : changeText(change);
+  const isToldInFull =
+    !change.words && [change.before, change.after].every((value) => value === null || summary.includes(`“${value}”`));
+  return html`<li class="change ${isUnticked || isDependent ? "left-out" : ""} ${isResult ? "result" : ""} ${isOneCell ? "one-cell" : ""}">
     <button type="button" class="entry" aria-current=${isCurrent} onClick=${() => onJump(change)}>
-      <span class="heading"><i class="swatch ${isResult ? "recalculated" : markKind(change)}" /><strong>${where}</strong></span>
-      ${!isResult && html`<span class="muted">${changeText(change)}</span>`}
-      ${detail}
+      <span class="heading"><i class="swatch ${isResult ? "recalculated" : markKind(change)}" /><strong>${where}</strong>
+        ${change.label && html`<span class="label">${change.label}</span>`}</span>
+      ${summary && html`<span class="muted">${summary}</span>`}
+      ${!isToldInFull && detailOf(change)}
       ${isDependent && html`<span class="muted">${t("Left out, because it depends on a change that you left out.")}</span>`}
     </button>
     ${
@@ -92,12 +100,15 @@ function Row({ change, isResult, isCurrent, ticks, onJump }) {
 }
 
 /** @param {Change} change */
-function detailOf({ words, before, after }) {
+function detailOf({ words, before, after, shown, kind, count = 1 }) {
   if (words) return html`<${Words} words=${words} />`;
-  if (before === null && after === null) return null;
+  // A format may round away the very difference, and it shows no formula.
+  const [old, next] = shown && shown[0] !== shown[1] && kind !== "formula" ? shown : [before, after];
+  const text = (/** @type {unknown} */ value) =>
+    valueText(value) + (Array.isArray(value) && count > value.length ? ", …" : "");
   return html`<span class="words values">
-    ${before !== null && html`<del>${valueText(before)}</del>`}
+    ${before !== null && html`<del>${text(old)}</del>`}
     ${before !== null && after !== null && html`<span class="muted" aria-hidden="true"> → </span>`}
-    ${after !== null && html`<ins>${valueText(after)}</ins>`}
+    ${after !== null && html`<ins>${text(next)}</ins>`}
   </span>`;
 }

@@ -1,12 +1,16 @@
 // Comment threads, each on a cell, paragraph or shape, or on the whole file.
 
 import { call, newKey } from "../lib/api.js";
+import { useRerender } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { chord, isComposing, textOf } from "../lib/input.js";
-import { html, useRef, useState } from "../lib/preact.js";
+import { html, useRef } from "../lib/preact.js";
 import { reported } from "../lib/toasts.js";
 import { Avatar, Button, Empty, Time } from "../lib/widgets.js";
 import { locationText } from "../lib/wording.js";
+
+/** What is half written outlasts a look at another panel. @type {Map<string, string>} */
+const unsent = new Map();
 
 /** @typedef {{live: import("./live.js").Live, onJump: (focus: Focus) => void}} Props */
 
@@ -27,7 +31,7 @@ function Comments({ live: { path, threads, picked, revision }, onJump }) {
     call(`${path}/add-comment`, { text, at: picked?.place, revision, key: newKey() });
   const openFirst = threads.toSorted((a, b) => Number(Boolean(a.resolved_by)) - Number(Boolean(b.resolved_by)));
   return html`
-    <div class="new-thread"><${Composer} label=${label} action=${t("Comment")} isProminent onSend=${start} /></div>
+    <div class="new-thread"><${Composer} id=${path} label=${label} action=${t("Comment")} isProminent onSend=${start} /></div>
     ${
       !threads.length &&
       html`<${Empty} icon="comment" title=${t("No comments yet")}>
@@ -58,14 +62,19 @@ function ThreadCard({ thread: { id, location, place, gone, comments, resolved_by
     ${
       resolved_by
         ? html`<p class="muted">${t("Resolved by {name}", { name: resolved_by })}</p>`
-        : html`<${Composer} label=${t("Reply")} action=${t("Send")} onSend=${(/** @type {string} */ text) => answer({ text })} />`
+        : html`<${Composer} id=${id} label=${t("Reply")} action=${t("Send")} onSend=${(/** @type {string} */ text) => answer({ text })} />`
     }
   </article>`;
 }
 
-/** @param {{label: string, action: string, isProminent?: boolean, onSend: (text: string) => Promise<unknown>}} props */
-function Composer({ label, action, isProminent, onSend }) {
-  const [text, setText] = useState("");
+/** @param {{id: string, label: string, action: string, isProminent?: boolean, onSend: (text: string) => Promise<unknown>}} props */
+function Composer({ id, label, action, isProminent, onSend }) {
+  const rerender = useRerender();
+  const text = unsent.get(id) ?? "";
+  const setText = (/** @type {string} */ next) => {
+    unsent.set(id, next);
+    rerender();
+  };
   const isSending = useRef(false);
   async function send() {
     if (!text.trim() || isSending.current) return;

@@ -50,12 +50,12 @@ class Outbox {
     this.#inTurn(async () => {
       // Whoever types faster than the screen updates would otherwise clash with their own last edit.
       let base = edit.base;
-      while (this.#inPlace.has(base + 1)) base++;
+      while (edit.isInPlace && this.#inPlace.has(base + 1)) base++;
       try {
         const fields = { base_revision: base, calls: edit.calls, message: `Edit ${edit.location}` };
         const { status, revision } = await this.#send("edit", fields);
         if (status !== "confirmed") return revision;
-        if (!edit.shiftsPositions) this.#inPlace.add(revision);
+        if (edit.isInPlace) this.#inPlace.add(revision);
         this.undoable.push(revision);
         this.redoable = [];
         return revision;

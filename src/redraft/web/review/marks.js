@@ -6,8 +6,10 @@ import { colorClass } from "../lib/widgets.js";
 import { findingTitle } from "../lib/wording.js";
 
 /** @param {Change} change @returns {Mark["kind"]} */
-export const markKind = ({ kind }) =>
-  kind.endsWith("added") ? "added" : kind.endsWith("deleted") ? "removed" : "edited";
+export function markKind({ place, base_place }) {
+  if (Boolean(place) === Boolean(base_place)) return "edited";
+  return place ? "added" : "removed";
+}
 
 /**
  * @param {{changes: Change[], recalculated: Change[]} | undefined} diff

@@ -13,12 +13,13 @@ import { UnitReview } from "./unit-review.js";
 
 /** @typedef {"draft" | "trunk" | "compare" | "preview"} Mode */
 
-const RESULTS = {
-  merged: t("{name} is now version {n} on trunk."),
-  created: t("{name} was added to trunk."),
-  withdrawn: t("{name} was taken off trunk."),
-  unchanged: t("{name} needed no change."),
-};
+/** @param {Member} unit */
+const resultTexts = ({ name, merged_revision }) => ({
+  merged: t("{name} is now version {n} on trunk.", { name, n: merged_revision ?? 0 }),
+  created: t("{name} was added to trunk.", { name }),
+  withdrawn: t("{name} was taken off trunk.", { name }),
+  unchanged: t("{name} needed no change.", { name }),
+});
 
 /** @param {{id: string, caller: Caller}} props */
 export function WorktreePage({ id, caller }) {
@@ -51,9 +52,10 @@ function Review({ worktree, caller, error, trunkVersion, refresh }) {
   /** @type {Unit[] | undefined} */
   const onTrunk = useCall("trunk/list-units", {}, trunkVersion).value?.units;
   const isOpen = (state === "draft" || state === "ready") && units.some((each) => !each.result);
-  const content = [worktree.updated, units.map((each) => each.revision), trunkVersion];
+  const trunkRevisionOf = (/** @type {Member} */ member) => onTrunk?.find((each) => each.id === member.id)?.revision;
+  const content = [worktree.updated, units.map((each) => [each.revision, trunkRevisionOf(each)])];
   const delay = state === "draft" ? AFTER_DRAWING_MILLISECONDS : 0;
-  const preview = useCall(isOpen && trunkVersion ? `worktrees/${id}/preview` : null, { skip }, content, delay);
+  const preview = useCall(isOpen && onTrunk ? `worktrees/${id}/preview` : null, { skip }, content, delay);
   const previewOf = (/** @type {Member} */ member) =>
     /** @type {Preview | undefined} */ (preview.value)?.units.find((each) => each.id === member.id && !member.result);
 
@@ -100,7 +102,7 @@ function Review({ worktree, caller, error, trunkVersion, refresh }) {
     ${
       unit
         ? html`<${UnitReview} key=${unit.id} ...${{ worktree, unit, caller, mode }} onMode=${chooseMode}
-            trunkRevision=${onTrunk?.find((each) => each.id === unit.id)?.revision} lastLook=${lastLooks[unit.id]}
+            trunkRevision=${trunkRevisionOf(unit)} lastLook=${lastLooks[unit.id]}
             previewId=${preview.value?.preview} preview=${previewOf(unit)}
             unticked=${untickedIn(unit)} onTick=${(/** @type {string} */ change) => toggle(unit, change)}
             isEditing=${wantsToEdit && state === "draft" && !unit.result}
@@ -128,9 +130,7 @@ function useUnticked({ state, units }) {
 
 /** The last decision, and what a merge did to each Unit. @param {{worktree: Worktree}} props */
 function Outcome({ worktree: { state, decided_by: name, message, units } }) {
-  const results = units.flatMap((unit) =>
-    unit.result ? [t(RESULTS[unit.result], { name: unit.name, n: unit.merged_revision ?? 0 })] : [],
-  );
+  const results = units.flatMap((unit) => (unit.result ? [resultTexts(unit)[unit.result]] : []));
   const decision = { draft: t("Reopened by {name}.", { name }), discarded: t("Discarded by {name}.", { name }) };
   return html`
     ${

@@ -9,8 +9,8 @@ import { clipboardText, parseClipboard } from "./clipboard.js";
 
 /** @typedef {import("./layout.js").Layout} Layout */
 /** Cells as they were addressed in one revision. @typedef {{area: Area, sheet: SheetOutline, revision: number}} Spot */
-/** `isInPlace` is Excel's edit mode, where arrows move the caret. `stem` is the formula before a pointed-at range.
- * @typedef {{spot: Spot, text: string, original: string | null, isInPlace: boolean, stem?: string}} Draft */
+/** `isAmending` is Excel's edit mode, where arrows move the caret. `stem` is the formula before a pointed-at range.
+ * @typedef {{spot: Spot, text: string, original: string | null, isAmending: boolean, stem?: string}} Draft */
 
 /** The last copy made here. Pasted back, it brings formulas and formats. @type {(Spot & {path: string, text: string, isCut: boolean}) | null} */
 let copied = null;
@@ -58,7 +58,14 @@ export function useEditing(layout, revision, selection, submit) {
   function enter(spot, rows, text) {
     const calls = [onRange(spot, { method: "enter", args: [rows] })];
     const again = () => enter(today(spot), rows, text);
-    return held.submit?.({ base: spot.revision, calls, location: locationOf(spot), typed: text, again });
+    return held.submit?.({
+      base: spot.revision,
+      calls,
+      location: locationOf(spot),
+      typed: text,
+      again,
+      isInPlace: true,
+    });
   }
 
   async function commitDraft(/** @type {Draft} */ { spot, text }) {
@@ -78,7 +85,7 @@ export function useEditing(layout, revision, selection, submit) {
   function onSelected(step) {
     commit();
     const spot = spotOf(selection.area);
-    submit?.({ base: revision, calls: [onRange(spot, step)], location: locationOf(spot) });
+    submit?.({ base: revision, calls: [onRange(spot, step)], location: locationOf(spot), isInPlace: true });
   }
 
   const pending = typed
@@ -98,9 +105,9 @@ export function useEditing(layout, revision, selection, submit) {
     },
     cancel: () => setDraft(null),
     /** @param {string} text */
-    type(text, isInPlace = false) {
+    type(text, isAmending = false) {
       const original = layout.tileAt(selection.cell) ? input() : null;
-      setDraft({ ...(held.draft ?? { spot: spotOf(selection.block), original, isInPlace }), text, stem: undefined });
+      setDraft({ ...(held.draft ?? { spot: spotOf(selection.block), original, isAmending }), text, stem: undefined });
     },
     async open() {
       if (!layout.tileAt(selection.cell)) await fetchPiece(layout.pieceAt(selection.cell)).loading;
@@ -120,16 +127,16 @@ export function useEditing(layout, revision, selection, submit) {
     toggle(name) {
       this.setStyle({ [name]: !layout.contentAt(selection.cell)?.[name] });
     },
-    /** @param {string} method @param {number} position @param {number} count */
-    changeLines(method, position, count) {
+    /** @param {string} method @param {...number} args */
+    onSheet(method, ...args) {
       commit();
       const calls = [
         [
           { method: "sheet", args: [layout.sheet.name] },
-          { method, args: [position, count] },
+          { method, args },
         ],
       ];
-      submit?.({ base: revision, calls, location: locationOf(spotOf(selection.area)), shiftsPositions: true });
+      submit?.({ base: revision, calls, location: locationOf(spotOf(selection.area)) });
     },
     /** @param {ClipboardEvent} event */
     copy(event) {
@@ -159,7 +166,7 @@ export function useEditing(layout, revision, selection, submit) {
           base: revision,
           calls: [onRange(today(copied), step)],
           location: locationOf(to),
-          shiftsPositions: isCut,
+          isInPlace: !isCut,
         });
         if (isCut) copied = null;
       } else if (text) {

@@ -86,7 +86,7 @@ export function FormatBar({ layout, selection, editing, input }) {
     rows: ["delete_rows", area.top, rows],
     columns: ["delete_columns", area.left, columns],
   };
-  const changeLines = (/** @type {string} */ choice) => editing.changeLines(...lineCalls[choice]);
+  const changeLines = (/** @type {string} */ choice) => editing.onSheet(...lineCalls[choice]);
 
   return html`<div class="format-bar" role="group" aria-label=${t("Format")}>
     ${button("bold", t("Bold"), () => editing.toggle("bold"), Boolean(content?.bold))}

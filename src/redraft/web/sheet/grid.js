@@ -2,13 +2,14 @@
 
 import { useElement, useRerender, useSize } from "../lib/hooks.js";
 import { clamp, drag } from "../lib/input.js";
-import { html, useLayoutEffect, useMemo } from "../lib/preact.js";
-import { peek, usePieces } from "../lib/views.js";
+import { html, useLayoutEffect, useMemo, useState } from "../lib/preact.js";
+import { PIXELS_PER_POINT, peek, usePieces } from "../lib/views.js";
 import { errorText } from "../lib/wording.js";
 import { MarkBox } from "../review/marks.js";
 import { columnName, LAST_COLUMN, LAST_ROW, meet, parseArea, spanning } from "./address.js";
 import { HEADER_HEIGHT } from "./layout.js";
 
+const LEAST_COLUMN_PIXELS = 12;
 const SPARE = { rows: 100, columns: 10 };
 
 /** @typedef {import("./layout.js").Layout} Layout */
@@ -51,12 +52,14 @@ export class Scroll {
  * `onSelect` hears a press, then each step of its drag. `extent` is the pixels that hold content in any pane.
  * @param {{layout: Layout, scroll: Scroll, extent: {width: number, height: number}, marks: Mark[], typed: Typed[],
  *   selected: Area | null, onSelect: (area: Area, event: PointerEvent, isFirst: boolean) => void, onOpen: () => void,
- *   input: {area: Area, element: Children} | null, label: string}} props
+ *   input: {area: Area, element: Children} | null, label: string,
+ *   onResize: ((column: number, points: number) => void) | null}} props
  */
-export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect, onOpen, input, label }) {
+export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect, onOpen, input, label, onResize }) {
   const scroller = useElement();
   const size = useSize(scroller);
   const rerender = useRerender();
+  const [guide, setGuide] = useState(0);
   const { rows, columns, headerWidth } = layout;
   const viewport = Object.assign(scroll.viewport, size.width ? size : {});
   const { down, across } = layout.sight(viewport);
@@ -92,6 +95,8 @@ export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect,
   /** @param {PointerEvent} event */
   function press(event) {
     if (event.button !== 0 || event.target instanceof HTMLTextAreaElement) return;
+    const resized = event.target instanceof HTMLElement && Number(event.target.dataset.column);
+    if (resized) return resize(resized, event);
     const start = cellAt(event);
     /** @param {Cell} cell */
     const areaAt = ({ row, column }) => ({
@@ -106,6 +111,20 @@ export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect,
       const area = areaAt(cellAt(move));
       onSelect(area, move, false);
       if (start.row && start.column) scroll.reveal(layout, area);
+    });
+  }
+
+  /** @param {number} column @param {PointerEvent} press */
+  function resize(column, press) {
+    let pixels = columns.size(column);
+    /** @param {PointerEvent} move */
+    function onMove({ clientX }) {
+      pixels = Math.max(LEAST_COLUMN_PIXELS, columns.size(column) + Math.round(clientX - press.clientX));
+      setGuide(headerWidth + columns.start(column) + pixels + (column <= across.frozen ? viewport.left : 0));
+    }
+    drag(onMove, (isDropped) => {
+      setGuide(0);
+      if (isDropped && pixels !== columns.size(column)) onResize?.(column, pixels / PIXELS_PER_POINT);
     });
   }
 
@@ -139,7 +158,13 @@ export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect,
               width: columns.size(column),
               height: HEADER_HEIGHT,
             };
-            return heading(columnName(column), rect, selected && selected.left <= column && column <= selected.right);
+            const edge = onResize && html`<i class="resizer" data-column=${column} />`;
+            return heading(
+              columnName(column),
+              rect,
+              selected && selected.left <= column && column <= selected.right,
+              edge,
+            );
           })
         }
         ${
@@ -174,14 +199,15 @@ export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect,
   return html`<div class="grid" ref=${scroller} onScroll=${onScroll} role="group" aria-label=${label} tabindex=${input ? -1 : 0}>
     <div class="quadrants" style=${tracks} onPointerDown=${press} onMouseDown=${keepFocus} onDblClick=${onOpen}>
       ${quadrant(0, 0)}${quadrant(0, 1)}${quadrant(1, 0)}${quadrant(1, 1)}
+      ${guide > 0 && html`<div class="guide" style=${{ left: guide, top: viewport.top, height: viewport.height }} />`}
       ${input && html`<div class="input-holder" style=${inputRect(input.area)}>${input.element}</div>`}
     </div>
   </div>`;
 }
 
-/** @param {string} name @param {Rect} rect @param {boolean | null} isSelected */
-const heading = (name, rect, isSelected) =>
-  html`<div class="heading-cell ${isSelected ? "selected" : ""}" key=${name} style=${rect}>${name}</div>`;
+/** @param {string} name @param {Rect} rect @param {boolean | null} isSelected @param {Children} [edge] */
+const heading = (name, rect, isSelected, edge) =>
+  html`<div class="heading-cell ${isSelected ? "selected" : ""}" key=${name} style=${rect}>${name}${edge}</div>`;
 
 /**
  * @param {{layout: Layout, rows: Lines, columns: Lines, placed: {mark: Mark, area: Area}[], typed: Typed[],

@@ -12,6 +12,7 @@ import { areaName, cellName, parseArea } from "./address.js";
 
 /** @type {Record<string, string | undefined>} */
 const STATUSES = {
+  circular: t("Circular reference: this formula depends on its own result"),
   unverified: t("Unverified: Excel may give another result"),
   "not-recalculated": t("Not recalculated: this is the value that Excel last saved"),
 };
@@ -19,12 +20,11 @@ const STATUSES = {
 /** Enter, Tab and Escape end what is being typed. Says whether this was one. @param {KeyboardEvent} event @param {Props} props */
 function finish(event, { selection, editing, input }) {
   const by = event.shiftKey ? -1 : 1;
-  /** @type {number[] | undefined} */
-  const move = { Enter: [0, by], Tab: [by, 0], Escape: [0, 0] }[event.key];
-  if (!move) return false;
+  if (!["Enter", "Tab", "Escape"].includes(event.key)) return false;
   if (event.key === "Escape") editing.cancel();
   else editing.commit();
-  selection.move(move[0], move[1]);
+  if (event.key === "Enter") selection.enter(by);
+  if (event.key === "Tab") selection.tab(by);
   input.current.focus({ preventScroll: true });
   return true;
 }
@@ -40,7 +40,7 @@ export function CellInput(props) {
       const field = /** @type {HTMLTextAreaElement} */ (input.current);
       field.setRangeText("\n", field.selectionStart, field.selectionEnd, "end");
       editing.type(field.value);
-    } else if (arrow && !editing.draft?.isInPlace && !editing.draft?.text.startsWith("=")) {
+    } else if (arrow && !editing.draft?.isAmending && !editing.draft?.text.startsWith("=")) {
       editing.commit();
       selection.move(...arrow);
     } else {

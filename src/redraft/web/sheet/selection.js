@@ -13,7 +13,7 @@ const HOME = { row: 1, column: 1 };
 export function useSelection(layout, scroll) {
   const rerender = useRerender();
   // Keys can come faster than renders, so this is not state.
-  const held = useRef({ anchor: HOME, head: HOME, sheet: layout.sheet, isChosen: false }).current;
+  const held = useRef({ anchor: HOME, head: HOME, sheet: layout.sheet, isChosen: false, tabbedFrom: 0 }).current;
   if (held.sheet !== layout.sheet) {
     const [anchor, head] = [held.anchor, held.head].map((cell) => layout.follow(cell, held.sheet));
     Object.assign(held, { anchor, head, sheet: layout.sheet });
@@ -21,7 +21,7 @@ export function useSelection(layout, scroll) {
 
   /** @param {Cell} anchor @param {Cell} head */
   function select(anchor, head = anchor) {
-    Object.assign(held, { anchor, head, isChosen: true });
+    Object.assign(held, { anchor, head, isChosen: true, tabbedFrom: 0 });
     rerender();
   }
 
@@ -84,6 +84,14 @@ export function useSelection(layout, scroll) {
     },
     /** @param {number} x @param {number} y */
     move: (x, y) => goTo(beside(held.anchor, x, y)),
+    /** @param {number} by */
+    tab(by) {
+      const tabbedFrom = held.tabbedFrom || held.anchor.column;
+      this.move(by, 0);
+      held.tabbedFrom = tabbedFrom;
+    },
+    /** After a run of Tabs, the next row starts under the first of them. @param {number} by */
+    enter: (by) => goTo({ ...beside(held.anchor, 0, by), column: held.tabbedFrom || held.anchor.column }),
     /** Says whether the key was one that moves. @param {KeyboardEvent} event */
     navigate(event) {
       const key = chord(event);

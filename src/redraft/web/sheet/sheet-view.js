@@ -117,6 +117,7 @@ function Worksheet({ frame, layouts, scroll, goal, submit: offered, onPick }) {
   const submit = revision ? offered : null;
   const selection = useSelection(layout, scroll);
   const editing = useEditing(layout, revision, selection, submit);
+  usePieces([layout.pieceAt(selection.cell)]);
   const input = useElement();
   const pressedArea = useRef(selection.area);
   const focusInput = () => input.current?.focus({ preventScroll: true });
@@ -166,11 +167,14 @@ function Worksheet({ frame, layouts, scroll, goal, submit: offered, onPick }) {
   };
   const controls = { layout, selection, editing, input, canEdit: Boolean(submit) };
   const cellInput = { area: selection.block, element: html`<${CellInput} ...${controls} />` };
+  const resize = (/** @type {number} */ column, /** @type {number} */ points) =>
+    editing.onSheet("set_column_width", column, points);
   const grid = (/** @type {BookPane} */ { marks, caption }, /** @type {number} */ index) =>
     layouts[index]
       ? html`<${Grid} layout=${layouts[index]} ...${{ scroll, extent, marks }} label=${`${caption}: ${sheet}`}
           typed=${index === side ? editing.pending : []} selected=${index === side && isShown ? selection.area : null}
-          input=${index === side ? cellInput : null} onSelect=${selectIn(index)} onOpen=${() => editing.open()} />`
+          input=${index === side ? cellInput : null} onSelect=${selectIn(index)} onOpen=${() => editing.open()}
+          onResize=${submit && index === side ? resize : null} />`
       : html`<${Absent} />`;
   return html`
     ${submit && html`<${FormatBar} ...${controls} />`}
