@@ -1,0 +1,1 @@
+"""What documents and decks share above the tree in `core`."""
