@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 SUFFIXES = {
     "sheet": (".xlsx", ".xlsm", ".csv", ".tsv"),
+    "doc": (".docx",),
     "slide": (".pptx",),
 }
 """Type name -> the files that it reads and writes, the usual one first."""

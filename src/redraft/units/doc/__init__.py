@@ -1,0 +1,1 @@
+"""Documents (.docx). `blocks.py` and `inline.py` say how WordprocessingML maps to the tree."""

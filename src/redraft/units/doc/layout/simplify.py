@@ -1,0 +1,120 @@
+"""A paragraph as the engine is given it: only what shows, in a link that tells which paragraph it is."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from redraft.core.richtext import Span, tidy, updated
+from redraft.core.tree import Node
+from redraft.ooxml import fragments
+from redraft.units.doc import atoms, editing, inline, markup
+from redraft.units.doc.layout.stand_ins import SQUARE_FAMILY
+from redraft.units.doc.markup import tag
+
+_WIDE = "\u1100-\u115f\u2460-\u24ff\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\uffe0-\uffe6"
+_WIDE += "\u2600-\u27bf\U0001f000-\U000323af"
+_SYMBOLS = "\u2190-\u245f\u2500-\u25ff\u27c0-\u2bff"
+# The engine picks one font for a whole run, so what the run's own font may lack gets a run to itself.
+_SCRIPTS = re.compile(f"([{_WIDE}]+)|[{_SYMBOLS}]+|[^{_WIDE}{_SYMBOLS}]+")
+_SQUARE = tag("rFonts", ascii=SQUARE_FAMILY, hAnsi=SQUARE_FAMILY, eastAsia=SQUARE_FAMILY, cs=SQUARE_FAMILY)
+_LIVE_FIELD = re.compile(r"\s*(PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE).match
+_SHOWN = re.compile(
+    r"(?:<w:r>)?<(w:(br|sym|ptab|ruby|\w+noteRef\w*|\w*eparator|pgNum|drawing|pict|object)|m:oMath\w*|mc:\w+)\b"
+)
+_UNSEEN = dict.fromkeys((inline.WITHIN, markup.ATTRIBUTES, "w:rPrChange", "w:pPrChange", "w:noProof", "w:webHidden"))
+_EMBED = re.compile(r'(<a:blip\b[^>]*? r:(?:embed|link)=")([^"]*)"[^>]*?(/?>)')
+_VML_SIZE = re.compile(r"\b(width|height):\s*([\d.]+(?:pt|in|cm|mm)?)")
+_DRAWN_BY_ENGINE = ("/picture", "wordprocessingShape", "wordprocessingGroup", "wordprocessingCanvas")
+
+
+class Asset(NamedTuple):
+    """Something that the painter puts in place of a marker. `link` is the relationship that has it, if any."""
+
+    paragraph: int
+    name: str
+    link: str
+
+
+class Simple(NamedTuple):
+    """`assets` are keyed by the relationship ids that the markup has for their markers."""
+
+    markup: str
+    assets: dict[str, Asset]
+
+
+def simplify(id: int, node: Node) -> Simple:
+    assets: dict[str, Asset] = {}
+    link = [f'<w:hyperlink r:id="p{id}">']
+    spans: list[Span] = []
+    for span, live in _visible(node.text or []):
+        format = updated(span.format, _UNSEEN)
+        if span.atom is not None:
+            spans.append(Span("", format, _with_markers(span.atom, id, assets)))
+            continue
+        for piece in _SCRIPTS.finditer(span.text):
+            own = format | {"w:rFonts": _SQUARE} if piece[1] else format
+            spans.append(Span(piece[0], own if live else own | {inline.WITHIN: link}))
+    if not spans:
+        spans.append(Span(" ", editing.mark_format(node.props) | {inline.WITHIN: link}))
+    props: dict[str, Any] = updated(node.props, _UNSEEN | editing.with_mark(editing.mark_format(node.props)))
+    if inline.SECTION in props:
+        props[inline.SECTION] = updated(props[inline.SECTION], {markup.ATTRIBUTES: None, "w:sectPrChange": None})
+    return Simple(inline.write_paragraph(props, tidy(spans)), assets)
+
+
+def _visible(text: list[Span]) -> Iterator[tuple[Span, bool]]:
+    """What shows, and whether it belongs to a field that counts pages. Other fields keep their stored results."""
+    held: list[Span] = []
+    code: str | None = None
+    live = False
+    for span in text:
+        edge = atoms.field_edge(span)
+        simple = next((head for head in span.format.get(inline.WITHIN, []) if head.startswith("<w:fldSimple")), None)
+        if edge == "begin":
+            held, code = [span], ""
+            if box := fragments.find(span.atom, "w:checkBox"):
+                state = fragments.find(box, "w:checked") or fragments.find(box, "w:default")
+                yield Span("☒" if markup.is_on(state) else "☐", span.format), False
+        elif edge:
+            if code is not None and (live := bool(_LIVE_FIELD(code))):
+                yield from ((each, True) for each in held)
+            yield from [(span, True)] * live
+            code, live = None, live and edge != "end"
+        elif code is not None:
+            held.append(span)
+            code += fragments.inner(fragments.find(span.atom, "w:instrText") or "")
+        elif span.text and _LIVE_FIELD(instruction := markup.attribute(simple, "instr") or ""):
+            yield from ((each, True) for each in inline.field(instruction, span.text, span.format))
+        elif span.text or _SHOWN.match(span.atom or ""):
+            yield span, live
+
+
+def _with_markers(atom: str, paragraph: int, assets: dict[str, Asset]) -> str:
+    def marker(name: str, link: str) -> str:
+        assets[key := f"m{paragraph}x{len(assets)}"] = Asset(paragraph, name, link)
+        return key
+
+    if choice := fragments.find(atom, "mc:Choice"):
+        usable = "<w:drawing" in choice or not (fallback := fragments.find(atom, "mc:Fallback"))
+        whole = fragments.find(atom, "mc:AlternateContent") or ""
+        atom = atom.replace(whole, fragments.inner(choice if usable else fallback or ""))
+    if (data := fragments.find(atom, "a:graphicData")) is not None:
+        if fragments.attributes(data).get("uri", "").endswith(_DRAWN_BY_ENGINE):
+            return _EMBED.sub(lambda found: f'<a:blip r:embed="{marker("picture", found[2])}"{found[3]}', atom)
+        link = re.search(r' r:(?:id|dm)="([^"]*)"', data)
+        key = marker(atoms.describe(atom) or "drawing", link[1] if link else "")
+        width, height = atoms.drawing_size(atom) or (72, 72)
+        return atom.replace(data, atoms.picture_data(key, width, height, strict=False))
+    image = fragments.find(atom, "v:imagedata")
+    if (image or "<w:object" in atom) and "\x01box" not in atom and "position:absolute" not in atom:
+        sizes = {
+            key: markup.points(tag("x", value), "val", per_point=1) for key, value in _VML_SIZE.findall(atom)[::-1]
+        }
+        key = marker(atoms.describe(atom) or "picture", fragments.attributes(image).get("r:id", ""))
+        return atoms.inline_picture(key, sizes.get("width", 72), sizes.get("height", 72), "", strict=False).atom or ""
+    if image:
+        return atom.replace(
+            image,
+            fragments.element("v:imagedata", {"r:id": marker("picture", fragments.attributes(image).get("r:id", ""))}),
+        )
+    return atom

@@ -1,0 +1,40 @@
+"""A file that was exported and edited elsewhere, as an edit of the revision that it came from."""
+
+from redraft.core.changes import Notice
+from redraft.core.snapshot import Snapshot
+from redraft.core.tree import plant
+from redraft.core.tree_align import align
+from redraft.core.tree_delta import Delta
+from redraft.ooxml.package import Package
+from redraft.units.doc import places, tables, toc
+from redraft.units.doc.dialect import DIALECT
+from redraft.units.doc.reread.reconcile import Faithful, Rewritten
+from redraft.units.doc.reread.translate import Translator
+
+_REWRITERS = (b"LibreOffice", b"OpenOffice", b"Collabora")
+
+
+def reread(package: Package, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
+    rewritten = _was_rewritten(package, Package.stored(base))
+    translator = Translator(base, package, with_styles=not rewritten)
+    stories = translator.stories()
+    base = translator.base.snapshot()
+    editor = Snapshot(base.pages).edit()
+    plant(editor, stories)
+    dialect = Rewritten(translator) if rewritten else Faithful()
+    tree = DIALECT.tree(align(dialect, base, editor.snapshot()))
+    for table in (id for id in Delta(DIALECT, base, tree.snapshot()).reordered if id and id in tree):
+        if tree.kind(table) in ("table", "row"):
+            tables.rekey(tree, table if tree.kind(table) == "table" else places.container(tree, table))
+    if toc.lists_the_headings(tree):
+        toc.note_current(tree)
+    message = (
+        "LibreOffice saved this file, and it rewrites all formatting. Text, structure, styles, character formats, "
+        "alignment, lists, shading and page size were taken from it; other formatting stays as it was."
+    )
+    return tree.snapshot(), [Notice("formatting-kept", message)] if rewritten else []
+
+
+def _was_rewritten(file: Package, base: Package) -> bool:
+    new, old = (each.read(part) if (part := each.related("", "extended-properties")) else b"" for each in (file, base))
+    return new != old and any(name in new for name in _REWRITERS)

@@ -1,0 +1,285 @@
+"""Says a file's content in the base's ids. Word numbers links, lists, notes and bookmarks afresh when it saves."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec.structs import replace
+from rapidfuzz import fuzz, process
+
+from redraft.core.ids import digest, fresh_id
+from redraft.core.snapshot import Snapshot
+from redraft.core.tree import ROOT, Node, Seed, Tree
+from redraft.ooxml import fragments
+from redraft.ooxml.package import PARTS, Package, Relationship
+from redraft.units.doc import atoms, markup, places, resources, sections
+from redraft.units.doc.blocks import NOTES
+from redraft.units.doc.dialect import DIALECT
+from redraft.units.doc.read import NOTE_STORIES, read_package, read_stories
+from redraft.units.doc.reread.reconcile import essence
+from redraft.units.doc.styles import package_of, store_style, styles_of
+from redraft.units.doc.write import RELATIONSHIP_ID
+
+_TAG = re.compile(
+    r"<(?:w:(?:[prt]|tbl)Style|w:basedOn|w:next|w:link|w:numId'
+    r'|w:bookmark\w+|w:(?:footnote|endnote|comment)\w*|wp:docPr) [^>]*>"
+    r'|<[^<>]* (?:r:\w+|o:relid)="[^>]*>'
+)
+_LEVEL_LOOK = re.compile(r'<w:(?:numFmt|start) w:val="([^"]*)"')
+_THEME_LOOK = re.compile(rb'<a:(?:srgbClr val|latin typeface)="([^"]*)"')
+_ALIKE = 50
+_DEEPEST_LINK = 4
+
+
+class Translator:
+    """`base` gains the links, lists and styles that the file's content needs. `file` is the file in its own ids."""
+
+    def __init__(self, base: Snapshot, package: Package, with_styles: bool) -> None:
+        self.base, self.file = DIALECT.tree(base), DIALECT.tree(read_package(package, base.pages))
+        self._package, self._with_styles = package, with_styles
+        self._old_package = package_of(self.base)
+        self._stories = self._match_stories()
+        self._notes = {kind: self._match_notes(kind) for kind in NOTES}
+        self._lists = self._match_lists()
+        self._old_bookmarks, self._bookmark_names = (
+            _bookmarks(self.base),
+            {id: name for name, id in _bookmarks(self.file).items()},
+        )
+        self.style_ids: dict[str, str] = {}
+        self._links: dict[tuple[str, str], str] = {}
+        self._relationships: dict[str, dict[str, Relationship]] = {}
+        self._old_links: dict[str, dict[str, str]] = {}
+
+    def stories(self) -> list[Seed]:
+        if self._with_styles:
+            self._take_theme()
+            for id, style in styles_of(self.file).by_id.items():
+                if styles_of(self.base).named(style.name, style.type):
+                    self._style(id)
+        seeds = [self._rehomed(seed) for seed in read_stories(self._package, self._rewrite)]
+        order = {_name(self.base.peek(id)): index for index, id in enumerate(self.base.children(ROOT))}
+        return sorted(filter(None, seeds), key=lambda seed: order.get(_name(seed.node), len(order)))
+
+    def _rehomed(self, seed: Seed) -> Seed | None:
+        node, children = seed
+        if node.kind in NOTE_STORIES:
+            # Separators stay as the base has them.
+            own = self.base.children(places.story(self.base, node.kind), "other")
+            return Seed(node, [*map(self.base.seed, own), *(each for each in children if each.node.kind != "other")])
+        if node.kind == "body":
+            return seed
+        if (name := self._stories.get(node.props["part"])) is None:
+            return None
+        return Seed(replace(node, props={markup.ATTRIBUTES: node.props[markup.ATTRIBUTES], **name}), children)
+
+    def _match_stories(self) -> dict[str, dict[str, str]]:
+        """The file's header or footer part -> the `part` or `key` of its story. A new one that is blank is left out."""
+        olds, news = _margins(self.base), _margins(self.file)
+        pairs: dict[int, int] = {}
+        for by_place in (True, False):
+            for place, new in news.items():
+                same_text = (
+                    old
+                    for old in olds.values()
+                    if self.base.kind(old) == self.file.kind(new) and self.base.plain(old) == self.file.plain(new)
+                )
+                old = (
+                    olds.get(place)
+                    if by_place
+                    else next((each for each in same_text if each not in pairs.values()), None)
+                )
+                if old and new not in pairs and old not in pairs.values():
+                    pairs[new] = old
+        matched = {}
+        for new in news.values():
+            node = self.file.peek(new)
+            if new in pairs:
+                matched[node.props["part"]] = {
+                    k: v for k, v in self.base.peek(pairs[new]).props.items() if k in ("part", "key")
+                }
+            elif self._with_styles or any(
+                DIALECT.content(self.file, id) for id in places.paragraphs_under(self.file, new)
+            ):
+                matched[node.props["part"]] = {"key": f"{node.kind}-{fresh_id():x}"}
+        return matched
+
+    def _match_notes(self, kind: str) -> dict[str, str]:
+        old, new = (
+            {
+                atoms.note_id(tree, id): tree.plain(id).strip()
+                for id in tree.children(places.story(tree, f"{kind}s"), kind)
+            }
+            for tree in (self.base, self.file)
+        )
+        matched = {}
+        for least in (100, _ALIKE):
+            for id, text in new.items():
+                if id not in matched and (best := process.extractOne(text, old, scorer=fuzz.ratio, score_cutoff=least)):
+                    matched[id] = best[2]
+                    del old[best[2]]
+        rest = [id for id in new if id not in matched]
+        fresh = list(old) if len(old) == len(rest) else [markup.token(kind) for _ in rest]
+        return matched | dict(zip(rest, fresh, strict=True))
+
+    def _match_lists(self) -> dict[str, str]:
+        """A list is the one that most of its items were in, if it still counts the same way."""
+        old = dict(_items(self.base))
+        votes = Counter((id, old[text]) for text, id in _items(self.file) if text in old)
+        matched = {"0": "0"}
+        for (new_id, old_id), _ in votes.most_common():
+            was, now = (
+                styles_of(self.base).definition(self.base, old_id),
+                styles_of(self.file).definition(self.file, new_id),
+            )
+            if not self._with_styles or _LEVEL_LOOK.findall(was)[:2] == _LEVEL_LOOK.findall(now)[:2]:
+                matched.setdefault(new_id, old_id)
+        return matched
+
+    def _rewrite(self, part: str, text: str) -> str:
+        return _TAG.sub(lambda found: self._rewrite_tag(part, found[0]), text)
+
+    def _rewrite_tag(self, part: str, tag: str) -> str:
+        name, own = fragments.name(tag), fragments.attributes(tag)
+        if name.endswith("Style") or name in ("w:basedOn", "w:next", "w:link"):
+            own["w:val"] = self._style(own.get("w:val", ""))
+        elif name == "w:numId":
+            own["w:val"] = self._list(own.get("w:val", "0"))
+        elif name.startswith("w:bookmark"):
+            bookmark = self._bookmark_names.get(own.get("w:id", ""), own.get("w:id", ""))
+            own["w:id"] = self._old_bookmarks.get(bookmark) or markup.token("bookmark", digest(bookmark))
+        elif name == "wp:docPr":
+            own["id"] = markup.token("drawing")
+        elif (kind := next((kind for kind in NOTES if name.startswith(f"w:{kind}")), None)) and "w:id" in own:
+            own["w:id"] = self._notes[kind].get(own["w:id"], own["w:id"])
+        rewritten = fragments.element(name, own)
+        rewritten = RELATIONSHIP_ID.sub(lambda found: found[1] + self._link(part, found[2]), rewritten)
+        if name.endswith("erReference") and 'r:id=""' in rewritten and tag.endswith("/>"):
+            return ""
+        return rewritten if tag.endswith("/>") else rewritten[:-2] + ">"
+
+    def _style(self, id: str) -> str:
+        if id not in self.style_ids and (style := styles_of(self.file).by_id.get(id)):
+            old = styles_of(self.base).named(style.name, style.type)
+            self.style_ids[id] = old.id if old else styles_of(self.base).unused_id(id)
+            if old is None or self._with_styles:
+                text = markup.with_attributes(self._rewrite("", style.markup), "style", styleId=self.style_ids[id])
+                if old is None or _style_look(text) != _style_look(old.markup):
+                    store_style(self.base, text, shown=old is not None)
+        return self.style_ids.get(id, id)
+
+    def _list(self, id: str) -> str:
+        if id not in self._lists:
+            definition = styles_of(self.file).lists.get(id, "")
+            if definition == styles_of(self.base).lists.get(id) and id not in self._lists.values():
+                self._lists[id] = id
+            else:
+                levels = re.sub(
+                    "<w:(?:pStyle|lvlPicBulletId) [^>]*/>", "", "".join(fragments.find_all(definition, "w:lvl"))
+                )
+                self.base.editor.put(resources.LISTS, key := digest(id, levels, self.file.snapshot().root), levels)
+                self._lists[id] = markup.token("list", key)
+        return self._lists[id]
+
+    def _link(self, part: str, id: str) -> str:
+        if part not in self._relationships:
+            self._relationships[part] = {link.id: link for link in self._package.relationships(part)}
+            self._old_links[part] = dict(self._links_of_base(part))
+        if (part, id) not in self._links:
+            link = self._relationships[part].get(id)
+            if link is None:
+                new = ""
+            elif link.kind in ("header", "footer"):
+                name = self._stories.get(link.target, {})
+                old = self._old_package.relationships(self._old_package.main_part)
+                new = (
+                    markup.token("story", name["key"])
+                    if "key" in name
+                    else next((each.id for each in old if each.target == name.get("part")), "")
+                )
+            else:
+                value = _by_value(self._package, link)
+                new = self._old_links[part].get(_identity(value)) or resources.store_link(self.base, value)
+            self._links[part, id] = new
+        return self._links[part, id]
+
+    def _links_of_base(self, part: str) -> Iterator[tuple[str, str]]:
+        """What the story of one of the file's parts could link to in the base."""
+        for key, value in self.base.snapshot().items(resources.LINKS):
+            yield _identity(value), markup.token("link", key)
+        kind = next(
+            (self.file.kind(id) for id in self.file.children(ROOT) if self.file.peek(id).props.get("part") == part),
+            None,
+        )
+        if kind in ("body", *NOTE_STORIES):
+            old = self.base.peek(places.story(self.base, kind or "")).props.get("part")
+        else:
+            old = self._stories.get(part, {}).get("part")
+        for link in reversed(self._old_package.relationships(old)) if old else ():
+            if link.kind not in (
+                "header",
+                "footer",
+                "styles",
+                "numbering",
+                "settings",
+                "glossaryDocument",
+                *NOTE_STORIES,
+            ):
+                yield _identity(_by_value(self._old_package, link)), link.id
+
+    def _take_theme(self) -> None:
+        new, old = (each.related(each.main_part, "theme") for each in (self._package, self._old_package))
+        if new and old and not self._package.relationships(new):
+            theme = self._package.read(new)
+            if _THEME_LOOK.findall(theme) != _THEME_LOOK.findall(self._old_package.read(old)):
+                self.base.editor.put(PARTS, old, theme)
+
+
+def _name(story: Node) -> object:
+    return story.props.get("part") or story.props.get("key") if story.kind in ("header", "footer") else story.kind
+
+
+def _margins(tree: Tree) -> dict[tuple[int, str], int]:
+    """(section, key such as `header default`) -> story."""
+    found = {}
+    for number, holder in enumerate(sections.holders(tree)):
+        for key, reference in sections.settings(tree, holder).items():
+            if " " in key and (story := sections.story_for_link(tree, fragments.attributes(reference).get("r:id", ""))):
+                found[number, key] = story
+    return found
+
+
+def _items(tree: Tree) -> Iterable[tuple[str, str]]:
+    """(text, list id) for each item of a list."""
+    styles = styles_of(tree)
+    for id in places.paragraphs_under(tree, ROOT):
+        if listed := styles.list_of(tree, tree.node(id).props):
+            yield tree.peek(id).plain, listed[0]
+
+
+def _bookmarks(tree: Tree) -> dict[str, str]:
+    texts = (atoms.markup_of(node) for _, node in tree.load_all())
+    starts = (start for text in texts for start in fragments.find_all(text, "w:bookmarkStart"))
+    return {markup.attribute(start, "name") or "": markup.attribute(start, "id") or "" for start in starts}
+
+
+def _style_look(style: str) -> list[str]:
+    parts = markup.properties_of(style)
+    return [essence(parts.get(f"w:{name}", "")) for name in ("pPr", "rPr", "tblPr", "tcPr", "tblStylePr")]
+
+
+def _by_value(package: Package, link: Relationship, depth: int = 0) -> dict[str, Any]:
+    """A relationship as `resources.LINKS` keeps it. A part is named by its content, so it clashes with no other."""
+    if link.external or link.target not in package:
+        return {"type": link.type, "address": link.target}
+    inner = package.relationships(link.target) if depth < _DEEPEST_LINK else []
+    value: dict[str, Any] = {"type": link.type, "data": package.read(link.target)}
+    value["links"] = {each.id: _by_value(package, each, depth + 1) for each in inner}
+    stem, suffix = posixpath.splitext(link.target)
+    name = f"{stem.rstrip('0123456789')}-{_identity(value)}{suffix}"
+    return value | {"name": name, "content_type": package.content_type(link.target) or "application/octet-stream"}
+
+
+def _identity(link: dict[str, Any]) -> str:
+    return digest(link.get("address"), link.get("data"), sorted(map(_identity, link.get("links", {}).values())))
