@@ -61,8 +61,12 @@ class _Worker:
                 job.stopped_for = RedraftError("timeout", f"This took more than {limits.JOB_SECONDS} seconds.", hint)
             elif psutil.Process(self.process.pid).memory_info().rss > limits.WORKER_BYTES:
                 job.stopped_for = RedraftError("too-large", f"This needs over {limits.WORKER_BYTES >> 20} MB.", hint)
-        if job.stopped_for and job is self.job:
-            self.process.kill()
+            if job.stopped_for and job is self.job:
+                # A script's sandbox would spin on to its own limit.
+                sandboxes = psutil.Process(self.process.pid).children()
+                self.process.kill()
+                for sandbox in sandboxes:
+                    sandbox.kill()
 
     def end(self) -> None:
         self.process.kill()
