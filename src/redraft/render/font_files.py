@@ -39,7 +39,7 @@ _SAME_METRICS = {
 }
 _BUNDLED_FAMILY = {name: family for family, names in _SAME_METRICS.items() for name in (family.lower(), *names)}
 _LOOK_ALIKES = {
-    "Liberation Mono": "mono|courier|consol|menlo|typewriter|code",
+    "Liberation Mono": "mono|courier|consol|menlo|typewriter| code",
     "Carlito": "calibri|candara|corbel|narrow|condensed|gill|tw cen|^$",
     "Liberation Sans": "sans|gothic",
     "Caladea": "cambria|constantia|georgia|bookman|schoolbook|rockwell",

@@ -49,13 +49,14 @@ def format_date(serial: float, section: Section, date1904: bool) -> str | None:
 def _resolved(tokens: tuple[Token, ...]) -> tuple[tuple[Token, ...], int]:
     """Tells minutes from months, and finds the decimals of a second."""
     fields = [token.text[0] for token in tokens if token.kind in ("date", "elapsed")]
+    elapsed = {token.text[0] for token in tokens if token.kind == "elapsed"}
     resolved: list[Token] = []
     seen = 0
     for kind, text in tokens:
         if kind == "date":
-            beside_clock = fields[max(seen - 1, 0)] == "h" or fields[seen + 1 : seen + 2] == ["s"]
-            if text[0] in "hs" or (text in ("m", "mm") and beside_clock):
-                kind = "clock"
+            follows_clock = fields[max(seen - 1, 0)] == "h" or fields[:seen] == ["s"]
+            if text[0] in "hs" or (text in ("m", "mm") and (follows_clock or fields[seen + 1 : seen + 2] == ["s"])):
+                kind = "elapsed" if text[0] in elapsed else "clock"
         seen += kind in ("date", "clock", "elapsed")
         if kind == "digit" and text == "0" and resolved and resolved[-1].kind in (".", "ticks"):
             resolved[-1] = Token("ticks", resolved[-1].text + text)

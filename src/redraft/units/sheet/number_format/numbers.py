@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from redraft.units.sheet.number_format.codes import PAD, Token
+from redraft.units.sheet.number_format.codes import FILL, PAD, Token
 
 Tokens = tuple[Token, ...]
 
@@ -97,7 +97,7 @@ def _whole(digits: str, tokens: Tokens, grouped: bool = False) -> str:
     """Fills placeholders from the right; the leftmost takes all that remains."""
     left = _count(tokens, "digit")
     if not left:
-        return "".join(token.text for token in tokens)
+        return _spelled(tokens)
     pieces: list[str] = []
     written = 0
     for token in reversed(tokens):
@@ -107,7 +107,9 @@ def _whole(digits: str, tokens: Tokens, grouped: bool = False) -> str:
         left -= 1
         taken, digits = (digits[-1:], digits[:-1]) if left else (digits, "")
         if not taken and token.text != "0":
-            pieces.append(_UNUSED_DIGIT[token.text])
+            has_comma = grouped and token.text == "?" and written and written % 3 == 0
+            pieces.append(_UNUSED_DIGIT[token.text] + (f"{PAD}," if has_comma else ""))
+            written += token.text == "?"
             continue
         for digit in reversed(taken or "0"):
             pieces.append(f"{digit}," if grouped and written and written % 3 == 0 else digit)
@@ -136,35 +138,48 @@ def _is_figure(token: Token) -> bool:
 
 @lru_cache(maxsize=1024)
 def _fraction_slash(tokens: Tokens) -> int | None:
-    solid = [(index, token) for index, token in enumerate(tokens) if token.text != " "]
-    for (_, before), (index, token), (_, after) in zip(solid, solid[1:], solid[2:], strict=False):
-        if token.kind == "/" and before.kind == "digit" and _is_figure(after):
-            return index
-    return None
+    slashes = (index for index, token in enumerate(tokens) if token.kind == "/")
+    return next((at for at in slashes if _count(tokens[:at], "digit") and any(map(_is_figure, tokens[at:]))), None)
 
 
 def _fraction(value: float, before: Tokens, after: Tokens) -> tuple[str, bool]:
-    end = max(index for index, token in enumerate(before) if token.kind == "digit") + 1
+    end = _after_last_digit(before)
     start = next((index + 1 for index in reversed(range(end)) if before[index].kind != "digit"), 0)
     first = next(index for index, token in enumerate(after) if _is_figure(token))
     last = next((index for index in range(first, len(after)) if not _is_figure(after[index])), len(after))
-    lead, upper, lower = before[:start], before[start:end], after[first:last]
-    slash = f"{_whole('', before[end:])}/{_whole('', after[:first])}"
-    written = "".join(token.text for token in lower)
-    fixed = int(written) if written.isdigit() else 0
+    gap = _after_last_digit(before[:start])
+    lead, upper, lower = _pattern(before[:gap]), before[start:end], after[first:last]
+    separator, slash = _spelled(before[gap:start]), f"{_spelled(before[end:])}/{_spelled(after[:first])}"
+    fixed = int(_spelled(lower)) if _spelled(lower).isdigit() else 0
     numerator, denominator = _ratio(value, fixed, 10 ** min(len(lower), 7) - 1)
-    mixed = bool(_count(lead, "digit"))
-    whole, numerator = divmod(numerator, denominator) if mixed else (0, numerator)
-    text = _whole(
-        str(whole) if whole or (mixed and not numerator) else "", _pattern(lead).whole, _pattern(lead).grouped
-    )
-    if mixed and not numerator:
-        text += f"{PAD}0" * (len(upper) + len(slash) + len(lower))
+    whole, numerator = divmod(numerator, denominator) if gap else (0, numerator)
+    marks = "".join(token.text for token in lead.whole if token.kind == "digit")
+    is_bare = bool(gap) and not numerator and "0" not in _spelled(upper)
+    digits = str(whole) if whole or is_bare or (not numerator and "?" in marks) else ""
+    text = _whole(digits, lead.whole, lead.grouped)
+    # What is left out still takes up its room if the format lines digits up with `?`.
+    if is_bare:
+        is_aligned = "?" in marks + _spelled(upper + lower)
+        text += _blank(separator + "0" * len(upper) + slash + "0" * len(lower)) * is_aligned
     else:
+        if gap and not digits and "0" not in marks:
+            separator = _blank(separator) * ("?" in marks + _spelled(upper))
         unused = "" if fixed else "".join(_UNUSED_DIGIT.get(token.text, "") for token in lower[len(str(denominator)) :])
-        below = f"{unused}{denominator}" if "0" in written else f"{denominator}{unused}"
-        text += _whole(str(numerator), upper) + slash + below
-    return text + "".join(token.text for token in after[last:]), bool(whole or numerator)
+        below = f"{unused}{denominator}" if "0" in _spelled(lower) else f"{denominator}{unused}"
+        text += separator + _whole(str(numerator), upper) + slash + below
+    return text + _spelled(after[last:]), bool(whole or numerator)
+
+
+def _after_last_digit(tokens: Tokens) -> int:
+    return max((index + 1 for index, token in enumerate(tokens) if token.kind == "digit"), default=0)
+
+
+def _spelled(tokens: Tokens) -> str:
+    return "".join(token.text for token in tokens)
+
+
+def _blank(text: str) -> str:
+    return "".join(PAD + character for character in text if character not in (PAD, FILL))
 
 
 def _ratio(value: float, fixed: int, largest: int) -> tuple[int, int]:
