@@ -22,6 +22,7 @@ class Change(Struct, omit_defaults=True):
     `id` is the same in every process and whatever else changed, so that a reviewer can skip it.
     `before` and `after` are plain JSON values. `place` points into the new state, `base_place` into the old.
     `words` is for text: (`"same"`, `"deleted"` or `"inserted"`, text) in reading order.
+    For one cell, `shown` is how it displayed before and after, and `label` the headings of its row and column.
     """
 
     id: str
@@ -34,6 +35,8 @@ class Change(Struct, omit_defaults=True):
     base_place: Place | None = None
     count: int = 1
     words: list[tuple[str, str]] | None = None
+    shown: tuple[str, str] | None = None
+    label: str | None = None
 
 
 class Diff(Struct):

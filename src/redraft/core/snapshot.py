@@ -20,6 +20,7 @@ _Path = tuple[Id, ...]
 
 _LEAF_DEPTH = 3
 _FETCH_BATCH = 128
+_RECENT_LEAVES = 32
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder().decode
 
@@ -53,6 +54,7 @@ class Snapshot:
     def __init__(self, pages: Pages, root: str | None = None) -> None:
         self.pages = pages
         self.root = root or pages.write({})
+        self._recent: dict[_Path, Page] = {}
 
     def get(self, collection: str, id: Id, default: Record = None) -> Record:
         raw = self._leaf(_leaf_path(collection, id)).get(id)
@@ -139,7 +141,11 @@ class Snapshot:
         return name
 
     def _leaf(self, path: _Path) -> Page:
-        return self._page(self._hash_at(path))
+        if (leaf := self._recent.get(path)) is None:
+            if len(self._recent) >= _RECENT_LEAVES:
+                self._recent = {}
+            leaf = self._recent[path] = self._page(self._hash_at(path))
+        return leaf
 
     def _leaf_hashes(self, collection: str) -> dict[Id, str]:
         directories = self.pages.read_many(_children(self._page(self._hash_at((collection,)))).values())
@@ -177,9 +183,9 @@ class Editor:
         self._written: dict[_Path, dict[Id, msgspec.Raw]] = {}
 
     def get(self, collection: str, id: Id, default: Record = None) -> Record:
-        leaf = self._written.get(_leaf_path(collection, id))
+        leaf: Page | None = self._written.get(path := _leaf_path(collection, id))
         if leaf is None:
-            return self._base.get(collection, id, default)
+            leaf = self._base._leaf(path)
         return _decode(leaf[id]) if id in leaf else default
 
     def put(self, collection: str, id: Id, record: Record) -> None:
