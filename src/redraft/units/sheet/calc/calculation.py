@@ -80,7 +80,8 @@ class Calculation:
                 kept = self._rewritten[key].missing(top, bottom) if key in self._rewritten else [(top, bottom)]
                 rows = [row for first, last in kept for row in range(first, last + 1) if values.get(row) is not None]
                 if not results.is_empty(group.sheet):
-                    rows = [row for row in rows if group.column_id not in results.row(group.sheet, group.id_at(row))]
+                    found = results.rows(group.sheet, range(group.id_at(top), group.id_at(bottom) + 1))
+                    rows = [row for row in rows if group.column_id not in found[row - top]]
                 yield from (Piece(group, *span) for span in spans_of(rows))
 
     def _affected_by(self, cells: Region, with_spills: bool) -> Iterator[Piece]:

@@ -49,6 +49,8 @@ def imported_values(sheet: Worksheet, column_ids: Collection[int], spans: Iterab
 
 def differing_keys(old: dict[int, Any], new: dict[int, Any]) -> list[int]:
     """The column ids in which two records of a row differ."""
+    if not old or not new:
+        return list(old or new)
     return [*(old.keys() ^ new.keys()), *(id for id in old.keys() & new.keys() if not same(old[id], new[id]))]
 
 

@@ -5,6 +5,7 @@ from redraft.units.sheet.calc.outcomes import Block, Outcome, first_value, liter
 from redraft.units.sheet.calc.program import Call, Code
 from redraft.units.sheet.calc.writer import Answers, Helper, Writer
 from redraft.units.sheet.cells import Error
+from redraft.units.sheet.formula.address import parse_cell, split_sheet
 from redraft.units.sheet.number_format import format_value
 
 
@@ -30,18 +31,18 @@ def _subtotal(writer: Writer, call: Call) -> Answers:
         return None
     if not any(isinstance(part, Call) and part.name in ("OFFSET", "INDIRECT", "INDEX") for part in code):
         return None
-    facts: Code = ["IF(ISREF(", *code, "),_xlfn.SHEET(", *code]
-    for function in ("MIN(ROW(", "MIN(COLUMN(", "MAX(ROW(", "MAX(COLUMN("):
-        facts += [')&" "&', function, *code, ")"]
-    facts.append("))")
+    facts: Code = ["ROWS(", *code, ')&" "&COLUMNS(', *code, ')&" "&CELL("address",', *code, ")"]
     heads = writer.texts(call._replace(arguments=[*call.arguments[:place], []], arrays=()).spelled()[:-1])
-    sheets = list(writer.evaluator.sheet_names)
+    sheets = {name: id for id, name in writer.evaluator.sheet_names.items()}
 
-    def text(head: str, address: Outcome) -> str | None:
-        if not isinstance(address, str):
+    def text(head: str, found: Outcome) -> str | None:
+        if not isinstance(found, str):
             return None
-        sheet, *area = map(int, address.split())
-        return f"{head}{writer.reference(Read(sheets[sheet - 1], area[0], area[1], area[2], area[3]))})"
+        height, width, address = found.split(" ", 2)
+        name, cell = split_sheet(address)
+        top, left = parse_cell(cell)
+        read = Read(sheets.get(name or "", writer.group.sheet), top, left, top + int(height) - 1, left + int(width) - 1)
+        return f"{head}{writer.reference(read)})"
 
     def answer(row: int, head: str, found: Outcome) -> str | None:
         if not isinstance(found, Block):

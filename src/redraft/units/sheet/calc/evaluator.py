@@ -76,6 +76,11 @@ class Evaluator:
             self.mirror.engine.put_formulas(self._places(cells), formulas)
             self._marked.update(cells)
 
+    def unmark(self, piece: Piece) -> None:
+        """Its new results will replace the marks."""
+        if piece.group.program.skips_hidden:
+            self._marked.difference_update((piece.group, row) for row in piece.rows)
+
     def texts(self, piece: Piece, catch_up: Callable[[], None] | None = None) -> list[str]:
         """Give `catch_up` if it makes the engine hold all that the piece reads; that allows the shortcuts."""
         return Writer(self, piece, _HELPERS if catch_up else {}, catch_up or _nothing).texts(piece.group.program.code)

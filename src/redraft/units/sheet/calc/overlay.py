@@ -30,6 +30,19 @@ class CellTable:
             self._rows[sheet][row_id] = cells
         return cells
 
+    def rows(self, sheet: int, ids: range) -> list[dict[int, Any]]:
+        """Many at once. Whoever changes them says so with `touch`."""
+        known = self._rows[sheet]
+        if len(ids) == 1:
+            return [self.row(sheet, ids[0])]
+        if sheet in self._stored_sheets and not all(map(known.__contains__, ids)):
+            for id, cells in self._editor.snapshot().between(f"{self._prefix}{sheet}", ids[0], ids[-1]):
+                known.setdefault(id, cells)
+        return [known.setdefault(id, {}) for id in ids]
+
+    def touch(self, sheet: int, ids: range) -> None:
+        self._written[sheet].update(ids)
+
     def put(self, sheet: int, row_id: int, column_id: int, record: Any) -> None:
         self.row(sheet, row_id)[column_id] = record
         self._written[sheet].add(row_id)

@@ -36,6 +36,7 @@ _READING_EACH = {
     "N",
     "T",
 }
+_ROUNDING = ("CEILING", "FLOOR", "ISO.CEILING")
 _PAIRING = {"SUMX2MY2", "SUMX2PY2", "SUMXMY2"}
 
 
@@ -47,6 +48,9 @@ def corrected(call: Call, *, filtered: bool) -> Call:
         arguments[0] = ["100+MOD(", *arguments[0], ",100)"]
     if name in ("TEXTAFTER", "TEXTBEFORE") and len(arguments) == 6:
         arguments[5] = ["IF(ISBLANK(", *arguments[5], '),"",', *arguments[5], ")"]
+    if name.startswith(_ROUNDING) and len(arguments) > 1 and isinstance(arguments[0][0], int):
+        # Excel reports text in the number before an error in the step.
+        arguments[0] = ["1*(", *arguments[0], ")"]
     if name in _PAIRING:
         arguments = [code if isinstance(code[0], int) else ["_xlfn.VSTACK(", *code, ")"] for code in arguments]
     call = call._replace(arguments=arguments, stored_name="CEILING" if name == "ECMA.CEILING" else call.stored_name)

@@ -1,6 +1,6 @@
 """One pass of calculation: goes through ordered steps, and lays the results over the workbook."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from redraft.units.sheet.calc.cycles import find_circular, iterate
@@ -8,7 +8,7 @@ from redraft.units.sheet.calc.evaluator import Evaluator, FormulaCell
 from redraft.units.sheet.calc.graph import Graph
 from redraft.units.sheet.calc.groups import Group, Piece
 from redraft.units.sheet.calc.order import Step, Walk
-from redraft.units.sheet.calc.outcomes import Block, Outcome, first_value, is_unchanged, same_outcome
+from redraft.units.sheet.calc.outcomes import Block, Outcome, first_value, is_number, is_unchanged, same_outcome
 from redraft.units.sheet.calc.overlay import CIRCULAR, NOT_RECALCULATED, UNVERIFIED
 from redraft.units.sheet.calc.program import Use
 from redraft.units.sheet.calc.runs import Mode
@@ -22,6 +22,7 @@ Stored = dict[tuple[int, int], dict[int, Value]]
 """(sheet id, column) -> row -> what the cell itself holds."""
 
 _LONGEST_QUEUE = 32_768
+_LONG_PIECE = 64
 
 
 class Round:
@@ -33,6 +34,7 @@ class Round:
         self._state, self._graph, self._evaluator, self._mirror = state, graph, evaluator, evaluator.mirror
         self._stored, self._baselines = stored, known
         self._doubted = {cell[0] for cell, baseline in known.items() if not baseline.agrees}
+        self._with_baselines = {group for group, _ in known}
         self._cells: list[FormulaCell] = []
         self._texts: list[str] = []
         self.reshaped = Region()
@@ -53,6 +55,8 @@ class Round:
             elif walk is Walk.WHOLE or any(map(self._needs_care, pieces)):
                 for piece in pieces if walk is Walk.WHOLE else _row_by_row(pieces, walk):
                     self._piece(piece)
+            elif len(pieces) == 1 and walk is Walk.DOWN:
+                self._together(pieces[0], catch_up=None)
             else:
                 self._rows(pieces, walk)
         self._flush()
@@ -71,15 +75,38 @@ class Round:
         if self._evaluator.nested_totals(piece):
             self._flush()
             self._evaluator.mark_totals(self._evaluator.nested_totals(piece))
+        self._evaluator.unmark(piece)
         if not self._needs_care(piece):
-            for top in range(piece.top, piece.bottom + 1, _LONGEST_QUEUE):
-                part = Piece(piece.group, top, min(piece.bottom, top + _LONGEST_QUEUE - 1))
-                self._queue([(piece.group, row) for row in part.rows], self._evaluator.texts(part, self._flush))
+            self._together(piece, self._flush)
             return
         self._flush()
         for row in piece.rows:
             self._queue([(piece.group, row)], self._evaluator.texts(Piece(piece.group, row, row), self._flush))
             self._flush()
+
+    def _together(self, piece: Piece, catch_up: Callable[[], None] | None) -> None:
+        """A long piece of ordinary formulas takes a shorter way, to the same end."""
+        group, texts, overlay = piece.group, self._evaluator.texts(piece, catch_up), self._state.overlay
+        if (
+            len(texts) < _LONG_PIECE
+            or group.run.mode
+            or group.program.roams
+            or not overlay.doubts.is_empty(group.sheet)
+        ):
+            self._queue([(group, row) for row in piece.rows], texts)
+            return
+        self._flush()
+        ids, column_id = range(group.id_at(piece.top), group.id_at(piece.bottom) + 1), group.column_id
+        stored, has_baselines = self._stored[group.sheet, group.column], group in self._with_baselines
+        cells = zip(piece.rows, overlay.results.rows(group.sheet, ids), strict=True)
+        for batch in self._evaluator.run([(group, row) for row in piece.rows], texts, keep=True):
+            for outcome, (row, results) in zip(batch, cells, strict=False):
+                if not has_baselines and _is_new(outcome, stored.get(row)) and _is_new(outcome, results.get(column_id)):
+                    results[column_id] = outcome
+                else:
+                    self._finish(group, row, outcome)
+        overlay.results.touch(group.sheet, ids)
+        self.changed_sheets.add(group.sheet)
 
     def _rows(self, pieces: Sequence[Piece], walk: Walk) -> None:
         cells = [(piece.group, row) for piece in pieces for row in piece.rows]
@@ -210,6 +237,15 @@ class Round:
 
 def is_calculable(group: Group) -> bool:
     return not group.program.obstacle and group.run.mode != Mode.DATA_TABLE
+
+
+def _is_new(outcome: Outcome, old: object) -> bool:
+    """A quick test that a plain result is clearly not an old one. False says nothing."""
+    if type(outcome) is str:
+        return outcome != old
+    if not is_number(outcome):
+        return False
+    return not isinstance(old, int | float) or abs(outcome - old) > 1e-12 * abs(old)
 
 
 def _row_by_row(pieces: Sequence[Piece], walk: Walk) -> list[Piece]:

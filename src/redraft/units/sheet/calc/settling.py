@@ -1,6 +1,8 @@
 """Brings the derived collections of a workbook up to date."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import SHEETS
@@ -16,6 +18,19 @@ from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.worksheet import AXES
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Calculation makes millions of small objects and no cycles of them; the collector would double its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collection()
 def index_import(snapshot: Snapshot) -> Snapshot:
     """Indexes a file's formulas. Calculates those with no stored result, or all if the file asks for that."""
     state, unsolved = State(snapshot), Region()
@@ -30,6 +45,7 @@ def index_import(snapshot: Snapshot) -> Snapshot:
         return Calculation(state, graph, None, Region()).run(seeds, Region())
 
 
+@_without_collection()
 def settle(before: Snapshot, edited: Snapshot) -> Snapshot:
     """`before` is settled, and `edited` is `before` with other inputs."""
     collections = set(before.changed_collections(edited))
@@ -47,6 +63,7 @@ def settle(before: Snapshot, edited: Snapshot) -> Snapshot:
         return Calculation(state, graph, before, changed).run(seeds, changed)
 
 
+@_without_collection()
 def recalculate(snapshot: Snapshot) -> Snapshot:
     """Calculates every formula, volatile ones too."""
     with GRAPHS.lend(snapshot) as graph:

@@ -51,7 +51,10 @@ class Spans:
 
 def spans_of(rows: Iterable[int]) -> list[Span]:
     spans: list[list[int]] = []
-    for row in sorted(rows):
+    ordered = sorted(set(rows))
+    if ordered and ordered[-1] - ordered[0] + 1 == len(ordered):
+        return [(ordered[0], ordered[-1])]
+    for row in ordered:
         if spans and row <= spans[-1][1] + 1:
             spans[-1][1] = row
         else:

@@ -38,7 +38,8 @@ def baselines(
             if group.run.mode:
                 is_right = _block_agrees(state, old.group, old.top + row - top, outcome, values[row])
                 found[group, row] = Baseline(outcome, is_right)
-            elif (value := first_value(outcome)) != values[row] or type(value) is bool:
+            elif outcome != values[row] or (type(outcome) is bool) != (type(values[row]) is bool):
+                value = first_value(outcome)
                 found[group, row] = Baseline(value, agrees(value, values[row]))
     return found
 
