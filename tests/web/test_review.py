@@ -155,7 +155,7 @@ def test_ten_thousand_cells_are_one_line_and_keys_jump_between_changes(team, pri
     entries = mei.page.locator(".change .entry")
     expect(entries).to_have_count(4)
     expect(entries.filter(has_text="10,000")).to_have_count(1)
-    entries.filter(has_text="Data!A2").click()
+    entries.filter(has_text="Data A2").click()
     mei.keys.press("j")
     expect(mei.page.get_by_label("Formula bar")).to_have_value("far")
     expect(mei.page.locator(".mark.active")).to_be_in_viewport()

@@ -138,7 +138,6 @@ type Mark = {
   place: Place;
   label?: string;
   box?: number[] | null;
-  words?: Change["words"];
   isActive?: boolean;
 };
 

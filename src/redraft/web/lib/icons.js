@@ -17,6 +17,7 @@ const PATHS = {
   italic: "M8.5 4h6M5.5 16h6M11.5 4l-3 12",
   left: "M3 5h14M3 10h8M3 15h11",
   lock: "M5 9h10v8H5zM7 9V6a3 3 0 016 0v3",
+  panel: "M3 4h14v12H3zM12.5 4v12",
   redo: "M13 4l4 4-4 4M17 8H8a4 4 0 000 8h3",
   right: "M3 5h14M9 10h8M6 15h11",
   sheet: "M3 4h14v12H3zM3 8h14M3 12h14M8 4v12",

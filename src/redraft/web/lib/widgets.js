@@ -11,10 +11,10 @@ import { errorText, STATES } from "./wording.js";
 /**
  * With a `refusal` it stays within reach, and says why it does nothing. It is busy until `onClick` has finished.
  * With a `label` and no children it is only its icon.
- * @param {{look?: string, icon?: string, label?: string, refusal?: string, isPressed?: boolean, keepsFocus?: boolean,
- *   onClick: () => unknown, children?: Children}} props
+ * @param {{look?: string, icon?: string, label?: string, refusal?: string, isPressed?: boolean, isExpanded?: boolean,
+ *   keepsFocus?: boolean, onClick: () => unknown, children?: Children}} props
  */
-export function Button({ look = "", icon, label, refusal, isPressed, keepsFocus, onClick, children }) {
+export function Button({ look = "", icon, label, refusal, isPressed, isExpanded, keepsFocus, onClick, children }) {
   const [isBusy, setBusy] = useState(false);
   async function click() {
     if (refusal) return toast(refusal);
@@ -25,8 +25,8 @@ export function Button({ look = "", icon, label, refusal, isPressed, keepsFocus,
     await work.finally(() => setBusy(false));
   }
   return html`<button type="button" class="button ${look} ${children ? "" : "square"}" title=${refusal || label || ""}
-    aria-label=${label} aria-disabled=${Boolean(refusal)} aria-busy=${isBusy} aria-pressed=${isPressed} onClick=${click}
-    onMouseDown=${(/** @type {Event} */ event) => keepsFocus && event.preventDefault()}>
+    aria-label=${label} aria-disabled=${Boolean(refusal)} aria-busy=${isBusy} aria-pressed=${isPressed}
+    aria-expanded=${isExpanded} onClick=${click} onMouseDown=${(/** @type {Event} */ event) => keepsFocus && event.preventDefault()}>
     ${icon && html`<${Icon} name=${icon} />`}${children}
   </button>`;
 }

@@ -24,6 +24,9 @@ const FAILURES = {
   "stale-preview": t("Something changed while you were deciding, so nothing was merged. Please look again."),
 };
 
+/** @param {string} text */
+const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** @param {string | undefined} reason */
 export function refusalText(reason) {
   const [, needed, role] = reason?.match(/^It takes the (\w+) role .* has the (\w+) role\.$/) ?? [];
@@ -45,16 +48,24 @@ export const noticeText = ({ code, message }) => `${(isChinese && terms.NOTICES[
 
 /** "Data!B2" is the same in every language; "paragraph 3" is not. @param {string} location */
 export function locationText(location) {
-  if (location.includes("!")) return location.replace(/^'(.*)'!/, (_, name) => `${name.replaceAll("''", "'")}!`);
-  if (!isChinese) return location.charAt(0).toUpperCase() + location.slice(1);
-  const counted = (/** @type {string} */ all, /** @type {string} */ noun, /** @type {string} */ number) =>
-    terms.COUNTED[noun.toLowerCase()]?.replace("{n}", number) ?? all;
-  return location.replace(/\b([a-z]+?)s? (\d+(?:[-–]\d+)?)/gi, counted).replaceAll(", ", "，");
+  if (/![A-Z\d:]+$/.test(location)) return location.replace(/^'(.*)'!/, (_, name) => `${name.replaceAll("''", "'")}!`);
+  if (!isChinese) return capitalized(location);
+  const parts = location.split(/, (?![^“]*”)/).map((part) => {
+    const [, noun = "", which = ""] = part.match(/^([a-z ]+?)s?(?: ([\d–-]+|“.*”))?$/s) ?? [];
+    return terms.COUNTED[noun.replaceAll(" ", "-")]?.replace("{n}", () => which) ?? part;
+  });
+  return parts.join("，");
 }
 
 /** @param {Change} change */
-export function changeText({ kind, summary, count = 1 }) {
-  if (!isChinese) return summary;
+export function changeText({ kind, location, summary, words, count = 1 }) {
+  if (!isChinese) {
+    // The list shows the location, and any words, apart.
+    const isPrefixed =
+      /^(paragraph|slide|table) /.test(location) && summary.toLowerCase().startsWith(location.toLowerCase());
+    const rest = isPrefixed ? summary.slice(location.length).replace(/^:? /, "") : summary;
+    return capitalized(words ? rest.replace(/: “.*/s, "") : rest);
+  }
   const [, noun, verb] = kind.match(/^(.*?)(?:-(added|deleted|hidden|moved|renamed|resized|shown|sorted))?$/) ?? [];
   if (!terms.NOUNS[noun]) return summary;
   return `${terms.VERBS[verb ?? "changed"]}${terms.NOUNS[noun]}${count > 1 ? `（${formatNumber(count)} 項）` : ""}`;
@@ -65,8 +76,7 @@ export const conflictText = ({ kind, message }) =>
   isChinese ? (terms.CONFLICTS[kind] ?? terms.CONFLICTS[kind.replace(/.*-/, "")] ?? terms.CONFLICTS.other) : message;
 
 /** @param {Finding} finding */
-export const findingTitle = ({ rule }) =>
-  (isChinese && terms.RULES[rule]) || rule.charAt(0).toUpperCase() + rule.slice(1).replaceAll("-", " ");
+export const findingTitle = ({ rule }) => (isChinese && terms.RULES[rule]) || capitalized(rule.replaceAll("-", " "));
 
 /** @param {unknown} value @returns {string} */
 export function valueText(value) {

@@ -5,13 +5,13 @@ import { t } from "../lib/i18n.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js";
 import { useFrame, usePieces } from "../lib/views.js";
 import { Button, Empty, Pending } from "../lib/widgets.js";
+import { isEdit } from "../review/marks.js";
 import { Panes, placeIn } from "../review/panes.js";
 import { boxesOn, holds, PageView, pageOf, pagePiece } from "./page.js";
 import { useShapeEditing } from "./shape-editing.js";
 import { Thumbnails } from "./thumbnails.js";
 
 const MARGIN = 24;
-const CHANGE_MARKS = ["edited", "added", "removed", "conflict"];
 
 /** @typedef {import("./page.js").PagedPane} PagedPane */
 /** @typedef {import("./thumbnails.js").Slide} Slide */
@@ -21,7 +21,7 @@ function slidesOf(frame) {
   const [first, last] = [frame[0], frame[frame.length - 1]];
   /** @type {Slide[]} */
   const slides = last.outline.pages.map((page) => {
-    const marks = last.marks.filter(({ kind, place }) => CHANGE_MARKS.includes(kind) && holds(page, place));
+    const marks = last.marks.filter((mark) => (isEdit(mark) || mark.kind === "conflict") && holds(page, mark.place));
     return { page, pane: last, mark: marks.find(({ place }) => place.id === page.id)?.kind ?? (marks[0] && "edited") };
   });
   first.outline.pages.forEach((page, index, pages) => {

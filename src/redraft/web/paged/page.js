@@ -4,7 +4,7 @@ import { t } from "../lib/i18n.js";
 import { html } from "../lib/preact.js";
 import { peek, pieceOf } from "../lib/views.js";
 import { errorText, locationText } from "../lib/wording.js";
-import { MarkBox, Words } from "../review/marks.js";
+import { isEdit, MarkBox } from "../review/marks.js";
 
 /** @typedef {Pane & {outline: PagedOutline}} PagedPane */
 
@@ -31,6 +31,27 @@ export function rectOf(boxes, id) {
   return { left, top, width: right - left, height: Math.max(...parts.map((box) => box.top + box.height)) - top };
 }
 
+/** Several changes to one shape or paragraph make one mark. @param {Mark[]} marks */
+function merged(marks) {
+  /** @type {Map<unknown, Mark>} */
+  const found = new Map();
+  for (const mark of marks) {
+    const key = isEdit(mark) ? mark.place.id : mark;
+    const earlier = found.get(key);
+    found.set(
+      key,
+      earlier
+        ? {
+            ...mark,
+            kind: earlier.kind === mark.kind ? mark.kind : "edited",
+            isActive: earlier.isActive || mark.isActive,
+          }
+        : mark,
+    );
+  }
+  return [...found.values()];
+}
+
 /** Points to pixels. @param {Rect} rect @param {number} scale */
 export const scaled = ({ left, top, width, height }, scale) => ({
   left: left * scale,
@@ -48,13 +69,11 @@ export function PageView({ pane, page, scale, selected, boxProps, children }) {
   /** @type {Box[]} */
   const boxes = view?.boxes ?? [];
   const whole = { left: 0, top: 0, width: page.width, height: page.height };
-  const marks = pane.marks.flatMap((mark) => {
-    if (!view || !holds(page, mark.place)) return [];
+  const marks = merged(view ? pane.marks.filter((mark) => holds(page, mark.place)) : []).flatMap((mark) => {
     const [left, top, width, height] = mark.box ?? [];
     const rect = mark.box ? { left, top, width, height } : rectOf(boxes, mark.place.id);
     return rect || mark.place.id === page.id ? [{ mark, rect: scaled(rect ?? whole, scale) }] : [];
   });
-  const explained = marks.find(({ mark }) => mark.isActive && mark.words);
   return html`<div class="page" style=${{ width: page.width * scale, height: page.height * scale }}>
     ${url && html`<img src=${url} alt="" draggable=${false} />`}
     ${Boolean(error) && html`<p class="failure" role="alert">${errorText(error)}</p>`}
@@ -64,19 +83,7 @@ export function PageView({ pane, page, scale, selected, boxProps, children }) {
         aria-label=${[locationText(box.location), box.text].filter(Boolean).join(": ")} aria-pressed=${box.id === selected}
         ...${boxProps(box)} />`,
     )}</div>
-    ${
-      explained &&
-      html`<p class="callout" aria-hidden="true" style=${calloutAt(explained.rect, page.width * scale)}>
-        <${Words} words=${explained.mark.words} />
-      </p>`
-    }
     ${children}
     ${view?.undrawn.length > 0 && html`<p class="undrawn">${t("Not shown here: {things}", { things: view.undrawn.join(", ") })}</p>`}
   </div>`;
-}
-
-/** @param {Rect} rect @param {number} pageWidth */
-function calloutAt({ left, top, height }, pageWidth) {
-  const start = Math.max(8, Math.min(left, pageWidth - 260));
-  return { left: start, top: top + height + 8, maxWidth: Math.min(480, pageWidth - start - 8) };
 }

@@ -5,18 +5,15 @@ import { t } from "../lib/i18n.js";
 import { chord, clamp, isTyping } from "../lib/input.js";
 import { html, useLayoutEffect, useState } from "../lib/preact.js";
 import { Button, Empty } from "../lib/widgets.js";
-import { changeText, locationText, valueText } from "../lib/wording.js";
-import { markKind, Words } from "./marks.js";
+import { ChangeRow, splitLocation } from "./change-row.js";
 
 const PAGE = 100;
-/** For one cell, before and after say it all. */
-const CELL_KINDS = ["value", "formula"];
 
-/** `leftOut` also holds what depends on the changes that were `unticked`. */
-/** @typedef {{unticked: string[], leftOut: string[], toggle: (id: string) => void}} Ticks */
+/** @param {Change | undefined} change */
+const groupOf = (change) => (change ? splitLocation(change).group : "");
 
 /**
- * @param {{diff: Diff, focus: Focus | null, onJump: (change: Change) => void, ticks?: Ticks,
+ * @param {{diff: Diff, focus: Focus | null, onJump: (change: Change) => void, ticks?: import("./change-row.js").Ticks,
  *   onMore?: () => void}} props
  */
 export function ChangeList({ diff, focus, onJump, ticks, onMore }) {
@@ -46,8 +43,10 @@ export function ChangeList({ diff, focus, onJump, ticks, onMore }) {
     return html`
       <ul class="entries">
         ${diff[part].slice(0, count).map(
-          (change) => html`<${Row} key=${change.id} change=${change} isResult=${part === "recalculated"}
-            isCurrent=${change.id === focus?.id} ticks=${part === "changes" ? ticks : undefined} onJump=${onJump} />`,
+          (change, at, listed) => html`
+            ${groupOf(change) !== groupOf(listed[at - 1]) && html`<li class="group" aria-hidden="true">${groupOf(change)}</li>`}
+            <${ChangeRow} change=${change} isCurrent=${change.id === focus?.id} ticks=${part === "changes" ? ticks : undefined}
+              onJump=${onJump} />`,
         )}
       </ul>
       ${
@@ -69,46 +68,4 @@ export function ChangeList({ diff, focus, onJump, ticks, onMore }) {
     }
     <p class="note keys"><kbd>j</kbd> ${t("next change")} <kbd>k</kbd> ${t("previous change")}</p>
   </div>`;
-}
-
-/** @param {{change: Change, isResult: boolean, isCurrent: boolean, ticks?: Ticks, onJump: (change: Change) => void}} props */
-function Row({ change, isResult, isCurrent, ticks, onJump }) {
-  const where = locationText(change.location);
-  const isUnticked = Boolean(ticks?.unticked.includes(change.id));
-  const isDependent = !isUnticked && Boolean(ticks?.leftOut.includes(change.id));
-  const isOneCell =
-    isResult || (Boolean(change.place?.range) && (change.count ?? 1) === 1 && CELL_KINDS.includes(change.kind));
-  const summary = isOneCell ? "" : changeText(change);
-  const isToldInFull =
-    !change.words && [change.before, change.after].every((value) => value === null || summary.includes(`“${value}”`));
-  return html`<li class="change ${isUnticked || isDependent ? "left-out" : ""} ${isResult ? "result" : ""} ${isOneCell ? "one-cell" : ""}">
-    <button type="button" class="entry" aria-current=${isCurrent} onClick=${() => onJump(change)}>
-      <span class="heading"><i class="swatch ${isResult ? "recalculated" : markKind(change)}" /><strong>${where}</strong>
-        ${change.label && html`<span class="label">${change.label}</span>`}</span>
-      ${summary && html`<span class="muted">${summary}</span>`}
-      ${!isToldInFull && detailOf(change)}
-      ${isDependent && html`<span class="muted">${t("Left out, because it depends on a change that you left out.")}</span>`}
-    </button>
-    ${
-      ticks &&
-      html`<label title=${t("Untick to leave this change out of the merge")}>
-        <input type="checkbox" aria-label=${t("Include {place}", { place: where })} checked=${!isUnticked && !isDependent}
-          disabled=${isDependent} onChange=${() => ticks.toggle(change.id)} />
-      </label>`
-    }
-  </li>`;
-}
-
-/** @param {Change} change */
-function detailOf({ words, before, after, shown, kind, count = 1 }) {
-  if (words) return html`<${Words} words=${words} />`;
-  // A format may round away the very difference, and it shows no formula.
-  const [old, next] = shown && shown[0] !== shown[1] && kind !== "formula" ? shown : [before, after];
-  const text = (/** @type {unknown} */ value) =>
-    valueText(value) + (Array.isArray(value) && count > value.length ? ", …" : "");
-  return html`<span class="words values">
-    ${before !== null && html`<del>${text(old)}</del>`}
-    ${before !== null && after !== null && html`<span class="muted" aria-hidden="true"> → </span>`}
-    ${after !== null && html`<ins>${text(next)}</ins>`}
-  </span>`;
 }

@@ -19,11 +19,14 @@ export function changeMarks(diff, side, focus) {
   const marks = (/** @type {Change[]} */ changes, /** @type {(change: Change) => Mark["kind"]} */ kind) =>
     changes.flatMap((change) => {
       const place = change[side];
-      const words = side === "place" ? change.words : undefined;
-      return place ? [{ kind: kind(change), place, words, isActive: change.id === focus?.id }] : [];
+
+      return place ? [{ kind: kind(change), place, isActive: change.id === focus?.id }] : [];
     });
   return diff ? [...marks(diff.recalculated, () => "recalculated"), ...marks(diff.changes, markKind)] : [];
 }
+
+/** @param {Mark} mark */
+export const isEdit = ({ kind }) => kind === "edited" || kind === "added" || kind === "removed";
 
 /** @param {Finding} finding @returns {Place} */
 export const findingPlace = ({ place, page }) => ({ page, ...place });
@@ -76,15 +79,4 @@ export function Legend({ panes }) {
     panes.some((pane) => pane.marks.some((mark) => mark.kind === kind)),
   );
   return html`<p class="legend">${used.map(([kind, name]) => html`<span><i class="swatch ${kind}" />${name}</span>`)}</p>`;
-}
-
-/** @param {{words: NonNullable<Change["words"]>}} props */
-export function Words({ words }) {
-  return html`<span class="words">${words.map(([kind, text], index) => {
-    if (kind !== "same") return kind === "deleted" ? html`<del>${text}</del>` : html`<ins>${text}</ins>`;
-    const letters = [...text];
-    if (letters.length < 90) return text;
-    const [start, end] = [letters.slice(0, 36).join(""), letters.slice(-36).join("")];
-    return `${index > 0 ? start : ""} … ${index < words.length - 1 ? end : ""}`;
-  })}</span>`;
 }

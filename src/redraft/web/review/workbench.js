@@ -3,7 +3,7 @@
 import { useWindowEvent } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { chord, isTyping } from "../lib/input.js";
-import { html } from "../lib/preact.js";
+import { html, useState } from "../lib/preact.js";
 import { Avatar, Button, Tabs } from "../lib/widgets.js";
 import { DeckView } from "../paged/deck-view.js";
 import { DocumentView } from "../paged/document-view.js";
@@ -22,8 +22,9 @@ const MOST_AVATARS = 4;
  */
 export function Workbench({ unit, live, panes, focus, isEditing, switcher, tools, panels, panel, onPanel }) {
   const shown = panels.find((each) => each.id === panel) ?? panels[0];
+  const [hasSide, setHasSide] = useState(true);
   const submit = isEditing ? live.outbox.submit : null;
-  return html`<div class="workbench">
+  return html`<div class="workbench ${hasSide ? "" : "wide"}">
     <section class="stage" aria-label=${unit.name}>
       <div class="toolbar">
         ${switcher}
@@ -32,6 +33,7 @@ export function Workbench({ unit, live, panes, focus, isEditing, switcher, tools
           ${live.isOffline && html`<span class="badge warning" role="status">${t("Reconnecting…")}</span>`}
           <${Presence} peers=${live.peers} />
           ${tools}
+          <${Button} look="quiet" icon="panel" label=${t("Side panel")} isExpanded=${hasSide} onClick=${() => setHasSide(!hasSide)} />
         </div>
       </div>
       <${VIEWERS[unit.type]} panes=${panes} focus=${focus} submit=${submit} onPick=${live.setPicked} />

@@ -53,3 +53,6 @@ export const corners = ({ top, left, bottom, right }) => [
 
 /** @param {Area} a @param {Area} b */
 export const meet = (a, b) => a.top <= b.bottom && b.top <= a.bottom && a.left <= b.right && b.left <= a.right;
+
+/** @param {Area} outer @param {Area} inner */
+export const covers = (outer, inner) => corners(inner).every((cell) => meet(outer, spanning(cell)));

@@ -6,7 +6,17 @@ import { html, useLayoutEffect, useMemo, useState } from "../lib/preact.js";
 import { PIXELS_PER_POINT, peek, usePieces } from "../lib/views.js";
 import { errorText } from "../lib/wording.js";
 import { MarkBox } from "../review/marks.js";
-import { columnName, LAST_COLUMN, LAST_ROW, meet, parseArea, spanning } from "./address.js";
+import {
+  columnName,
+  covers,
+  isWholeColumns,
+  isWholeRows,
+  LAST_COLUMN,
+  LAST_ROW,
+  meet,
+  parseArea,
+  spanning,
+} from "./address.js";
 import { HEADER_HEIGHT } from "./layout.js";
 
 const LEAST_COLUMN_PIXELS = 12;
@@ -73,14 +83,7 @@ export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect,
   // A jump may aim past the end of what could be scrolled before this render made room for it.
   useLayoutEffect(() => scroll.moveTo(viewport.left, viewport.top));
 
-  const placed = useMemo(
-    () =>
-      marks.flatMap((mark) => {
-        const area = mark.place.sheet === layout.sheet.name && parseArea(mark.place.range ?? "");
-        return area ? [{ mark, area }] : [];
-      }),
-    [marks, layout],
-  );
+  const placed = useMemo(() => placeMarks(marks, layout.sheet.name), [marks, layout]);
 
   /** The cell under a pointer; row or column 0 is a heading. @param {PointerEvent} event */
   function cellAt({ clientX, clientY }) {
@@ -203,6 +206,19 @@ export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect,
       ${input && html`<div class="input-holder" style=${inputRect(input.area)}>${input.element}</div>`}
     </div>
   </div>`;
+}
+
+/** The cells of a new row or column are marked by that alone. @param {Mark[]} marks @param {string} sheet */
+function placeMarks(marks, sheet) {
+  const placed = marks.flatMap((mark) => {
+    const area = mark.place.sheet === sheet && parseArea(mark.place.range ?? "");
+    return area ? [{ mark, area, isLines: isWholeRows(area) || isWholeColumns(area) }] : [];
+  });
+  const newLines = placed.filter(({ mark, isLines }) => isLines && mark.kind === "added");
+  return placed.filter(
+    ({ mark, area, isLines }) =>
+      isLines || mark.isActive || mark.kind !== "added" || !newLines.some((lines) => covers(lines.area, area)),
+  );
 }
 
 /** @param {string} name @param {Rect} rect @param {boolean | null} isSelected @param {Children} [edge] */
