@@ -9,7 +9,14 @@ from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.bound import Bound
 from redraft.units.sheet.formula.grid import Host
-from redraft.units.sheet.objects import chart_upkeep, pivot_sources, table_references, table_upkeep
+from redraft.units.sheet.objects import (
+    chart_upkeep,
+    filter_upkeep,
+    pivot_sources,
+    query_tables,
+    table_references,
+    table_upkeep,
+)
 from redraft.units.sheet.table_columns import add_missing_columns
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -44,6 +51,7 @@ def after_combining(book: Book, earlier: Sequence[Book]) -> None:
     for sheet in book.sheets():
         after_structure(sheet)
     table_upkeep.follow_merge(book, earlier)
+    filter_upkeep.follow_merge(book, earlier)
 
 
 def for_export(snapshot: Snapshot) -> Snapshot:
@@ -51,6 +59,8 @@ def for_export(snapshot: Snapshot) -> Snapshot:
     book = Book(snapshot)
     table_references.break_lost_references(book)
     pivot_sources.drop_unused(book)
+    for table in list(book.all_features("table")):
+        query_tables.match_columns(table)
     return book.snapshot()
 
 

@@ -1,8 +1,9 @@
 """Applies one change to many formulas, in cells and in features."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from redraft.units.sheet.book import Book
+from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.bound import Bound
 from redraft.units.sheet.formula.grid import Host
 
@@ -21,17 +22,18 @@ def rewrite_cells(book: Book, cells: Iterable[Host], rewrite: Rewrite) -> None:
                 )
 
 
-def rewrite_features(book: Book, rewrite: Rewrite, kinds: Sequence[str] = ()) -> None:
+def rewrite_features(book: Book, rewrite: Rewrite) -> None:
     for owner in (book, *book.sheets()):
-        for kind in kinds or owner.feature_kinds():
+        for kind in owner.feature_kinds():
             for feature in list(owner.stored_features(kind).values()):
-                record = feature.bound()
-                refs = {
-                    slot: rewrite(ref, Host(owner.id)) if isinstance(ref, bytes) else ref
-                    for slot, ref in record["refs"].items()
-                }
-                if refs != record["refs"]:
-                    owner.put_feature(kind, feature.id, record | {"refs": refs})
+                rewrite_feature(feature, rewrite)
+
+
+def rewrite_feature(feature: Feature, rewrite: Rewrite) -> None:
+    record, host = feature.bound(), Host(feature.owner.id)
+    refs = {slot: rewrite(ref, host) if isinstance(ref, bytes) else ref for slot, ref in record["refs"].items()}
+    if refs != record["refs"]:
+        feature.owner.put_feature(feature.kind, feature.id, record | {"refs": refs})
 
 
 def cells_mentioning(book: Book, word: str) -> list[Host]:

@@ -26,9 +26,13 @@ def check_size(area: Area) -> None:
 
 def check_allowed(sheet: Worksheet, action: str) -> None:
     """`action` is an attribute of `sheetProtection`, such as `insertRows`."""
+    check_grid(sheet)
+    check_unprotected(sheet, action)
+
+
+def check_grid(sheet: Worksheet) -> None:
     if not sheet.is_grid:
         raise invalid(f"{sheet.name!r} is a chart sheet, and has no cells.", "Use a worksheet.")
-    check_unprotected(sheet, action)
 
 
 def check_unprotected(sheet: Worksheet, action: str) -> None:
@@ -45,8 +49,7 @@ def check_structure_allowed(book: Book) -> None:
 
 def check_writable(sheet: Worksheet, area: Area) -> None:
     """Refuses locked cells on a protected sheet, and part of an array formula."""
-    if not sheet.is_grid:
-        check_allowed(sheet, "")
+    check_grid(sheet)
     check_whole_arrays(sheet, area)
     if not sheet.protected:
         return

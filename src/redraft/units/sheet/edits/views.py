@@ -18,7 +18,8 @@ def freeze(sheet: Worksheet, rows: int, columns: int) -> None:
         active = "bottomRight" if rows and columns else "bottomLeft" if rows else "topRight"
         splits = {name: str(count) for name, count in (("xSplit", columns), ("ySplit", rows)) if count}
         facts = {"topLeftCell": cell_name(rows + 1, columns + 1), "activePane": active, "state": "frozen"}
-        view[:0] = [xml.add_child(view, "pane", splits | facts), xml.add_child(view, "selection", {"pane": active})]
+        view.insert(0, xml.add_child(view, "pane", splits | facts))
+        view.insert(1, xml.add_child(view, "selection", {"pane": active}))
     sheet.put_setting("sheetViews", views)
 
 

@@ -11,9 +11,11 @@ from redraft.units.sheet.compare import AXIS_NAMES
 from redraft.units.sheet.merge import rows, warnings
 from redraft.units.sheet.merge.cells import merge_cells
 from redraft.units.sheet.merge.features import merge_features
+from redraft.units.sheet.merge.names import follow_names
 from redraft.units.sheet.merge.relocations import line_up
 from redraft.units.sheet.merge.sides import Sides
 from redraft.units.sheet.merge.structure import merge_structure
+from redraft.units.sheet.merge.tables import grow_alike
 from redraft.units.sheet.merge.validation import break_cycles, validate
 from redraft.units.sheet.moves import log_move
 
@@ -26,6 +28,7 @@ def merge(base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, re
     sides = Sides(base, trunk, draft, arbiter)
     rows.separate_appended(sides)
     line_up(sides)
+    grow_alike(sides)
     sides.find_changes()
     rows.settle_shared_rows(sides)
     sides.result = result = Book(sides.trunk.lined_up.snapshot())
@@ -34,6 +37,7 @@ def merge(base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, re
     merge_structure(sides)
     merge_cells(sides)
     merge_features(sides)
+    follow_names(sides)
     _keep_marks(sides)
     validate(sides)
     warnings.mind_added_rows(sides)

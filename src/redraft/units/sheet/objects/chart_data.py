@@ -7,7 +7,7 @@ from typing import NamedTuple
 from redraft.ooxml.charts.model import Data, Series
 from redraft.units.sheet.cells import Cell
 from redraft.units.sheet.edits import guards
-from redraft.units.sheet.formula.address import Area, column_name
+from redraft.units.sheet.formula.address import MAX_ROWS, Area, column_name
 from redraft.units.sheet.objects.common import absolute, data_area
 from redraft.units.sheet.objects.filters import shows_date
 from redraft.units.sheet.shown import display_text, is_number
@@ -53,6 +53,8 @@ def read_series(
 ) -> list[Series]:
     """A first row of text, dates or years names the series, and such a first column holds the categories."""
     areas = [(sheet, data_area(sheet, area)) for sheet, area in blocks]
+    if all(area.bottom == MAX_ROWS for _, area in blocks):
+        areas = [(sheet, area._replace(bottom=max(each.bottom for _, each in areas))) for sheet, area in areas]
     if series_in is None:
         is_flat = all(area.height == 1 for _, area in areas)
         is_one_record = len(areas) == 1 and areas[0][1].height == 2 and areas[0][1].width > 2

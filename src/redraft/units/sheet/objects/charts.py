@@ -37,6 +37,9 @@ def build(chart: Chart, lines: Sequence[str], secondary: Sequence[str], colors: 
     root = build_chart(chart, framed=True)
     _drop_caches(root)
     _state_formats(root, chart.series)
+    # Dates stay one category each, in the order of their rows, as they are drawn for review.
+    for automatic in root.iterfind(".//{*}catAx/{*}auto"):
+        automatic.set("val", "0")
     return root
 
 

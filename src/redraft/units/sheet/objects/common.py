@@ -7,7 +7,7 @@ from typing import Any
 from redraft.ooxml import xml
 from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.features import Feature
-from redraft.units.sheet.formula.address import Area
+from redraft.units.sheet.formula.address import MAX_ROWS, Area
 from redraft.units.sheet.formula.references import FIXED, ONE_CELL, Reference, shift_text
 from redraft.units.sheet.markup import set_attribute
 from redraft.units.sheet.scope import within
@@ -57,7 +57,11 @@ def stated(facts: Mapping[str, Any]) -> dict[str, Any]:
 
 def data_area(sheet: Worksheet, area: Area) -> Area:
     """To plot or summarize: whole columns end with the content, and a table's totals are left out."""
-    area = within(area, sheet.used_area())
+    is_open, area = area.bottom == MAX_ROWS, within(area, sheet.used_area())
+    while (
+        is_open and area.height > 1 and all(value is None for value in sheet.values(area._replace(top=area.bottom))[0])
+    ):
+        area = area._replace(bottom=area.bottom - 1)
     for table in sheet.features("table"):
         if (whole := table.areas()[0]).covers(area) and area.top < area.bottom == whole.bottom:
             return area._replace(bottom=data_rows(table).bottom)

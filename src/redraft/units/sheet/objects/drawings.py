@@ -107,6 +107,8 @@ def place(anchor: Feature, at: Area | None, width: float | None = None, height: 
 def delete(anchor: Feature, chart: Feature | None = None) -> None:
     """A chart in a group leaves the rest of the group."""
     guards.check_unprotected(sheet_of(anchor), "objects")
+    if chart and not sheet_of(anchor).is_grid:
+        raise guards.invalid("That chart is a sheet of its own.", "Delete the sheet.")
     element = anchor.element()
     if chart and element.find("{*}grpSp") is not None:
         detach(next(_properties(element, anchor, chart).iterancestors("{*}graphicFrame")))
@@ -157,8 +159,8 @@ def _write_place(
         inner.attrib.update(extent)
     if far is None:
         frame.tag = f"{str(frame.tag).rpartition('}')[0]}}}oneCellAnchor"
-    end = add(frame, "ext", **extent) if far is None else _corner(frame, "to", far)
-    frame[:0] = [_corner(frame, "from", near), end]
+    frame.insert(0, _corner(frame, "from", near))
+    frame.insert(1, add(frame, "ext", **extent) if far is None else _corner(frame, "to", far))
 
 
 def _corner(frame: xml.Element, tag: str, point: tuple[int, ...]) -> xml.Element:

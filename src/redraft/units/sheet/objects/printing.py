@@ -29,6 +29,8 @@ _MOST_BREAKS = 1023
 
 def set_page_setup(sheet: Worksheet, options: Mapping[str, Any]) -> None:
     """`options` are those of the Facade's method that were given."""
+    if options.keys() - {"orientation", "paper", "margins", "header", "footer"}:
+        guards.check_grid(sheet)
     _set_page(sheet, options)
     if "margins" in options:
         _set_margins(sheet, options["margins"])
@@ -57,6 +59,7 @@ def set_page_setup(sheet: Worksheet, options: Mapping[str, Any]) -> None:
 
 def set_page_breaks(sheet: Worksheet, kind: str, positions: Sequence[int]) -> None:
     """`kind` is rowBreaks or colBreaks. A page starts at each position."""
+    guards.check_grid(sheet)
     most, across = (MAX_ROWS, MAX_COLUMNS) if kind == "rowBreaks" else (MAX_COLUMNS, MAX_ROWS)
     starts = sorted({guards.whole_number(position, "A page's start", 2, most) for position in positions})
     guards.whole_number(len(starts), "The number of page breaks", 0, _MOST_BREAKS)

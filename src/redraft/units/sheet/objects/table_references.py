@@ -14,9 +14,8 @@ from redraft.units.sheet.formula.references import FIXED_COLUMNS, NO_AREA
 from redraft.units.sheet.formula.structured import THIS_ROW, Structured, Table, parse_structured
 from redraft.units.sheet.markup import load
 from redraft.units.sheet.objects.common import absolute
-from redraft.units.sheet.rewriting import cells_mentioning, rewrite_cells, rewrite_features
+from redraft.units.sheet.rewriting import cells_mentioning, rewrite_cells, rewrite_feature, rewrite_features
 from redraft.units.sheet.table_columns import column_names, data_rows, table_at, table_facts, table_name
-from redraft.units.sheet.worksheet import decode_edits
 
 Change = Callable[[Structured, str, Host], str | None]
 """Gets a reference and the name of its table in lower case; gives new text, or None to leave it."""
@@ -46,7 +45,9 @@ def as_addresses(book: Book, formula: Bound, host: Host, row: int) -> Bound:
     """For the formula of a rule that starts in `row`, where Excel allows no structured reference."""
     check_references(book, formula, host)
     tables = tables_by_name(book)
-    return _changed(book, formula, host, lambda reference, name, _: _address(book, reference, tables[name], host, row))
+    return _changed(
+        book, formula, host, lambda reference, name, _: _address(book, reference, tables[name], host.sheet, row)
+    )
 
 
 def rename_table(book: Book, old: str, new: str) -> None:
@@ -70,7 +71,11 @@ def spell_out(book: Book, table: Feature) -> None:
 
     def spelled(reference: Structured, name: str, host: Host) -> str | None:
         row = host.row and book.sheet_by_id(host.sheet).rows.position(host.row)
-        return _address(book, reference, facts, host, row or data_rows(table).top) if name == own else None
+        return (
+            _address(book, reference, facts, host.row and host.sheet, row or data_rows(table).top)
+            if name == own
+            else None
+        )
 
     def bracketed(formula: Bound, host: Host) -> Bound:
         """A table's bare name means its data, as `Name[]` does."""
@@ -94,9 +99,6 @@ def break_lost_references(book: Book) -> None:
     """
     snapshot, tables = book.snapshot(), tables_by_name(book)
     collections = [sheet.feature_collection("table") for sheet in book.all_sheets()]
-    prints = [(snapshot.fingerprint(name), snapshot.fingerprint(f"imported/{name}")) for name in collections]
-    if all(now == then and (book.pristine or now is None) for now, then in prints):
-        return
     imported = (load(record["xml"]) for name in collections for _, record in snapshot.items(f"imported/{name}"))
     wanted = (Structured(root.get("displayName", ""), (), tuple(column_names(root))) for root in imported)
     is_whole = not any(_is_lost(each, tables.get(each.table.lower())) for each in wanted)
@@ -104,29 +106,36 @@ def break_lost_references(book: Book) -> None:
     def broken(reference: Structured, name: str, host: Host) -> str | None:
         return "#REF!" if (name or host.row) and _is_lost(reference, tables.get(name)) else None
 
-    _rewrite(book, _written_formulas(book) if is_whole else cells_mentioning(book, "["), broken)
+    if not is_whole:
+        _rewrite(book, cells_mentioning(book, "["), broken)
+        return
+    rewrite_cells(book, _written_formulas(book), lambda formula, host: _changed(book, formula, host, broken))
+    for feature in book.all_features("definedName"):
+        if "refs" in feature.record:
+            rewrite_feature(feature, lambda formula, host: _changed(book, formula, host, broken))
 
 
 def _is_lost(reference: Structured, table: Table | None) -> bool:
     return table is None or not {name.lower() for name in reference.columns} <= {name.lower() for name in table.columns}
 
 
-def _address(book: Book, reference: Structured, table: Table, host: Host, row: int) -> str:
+def _address(book: Book, reference: Structured, table: Table, own_sheet: int, row: int) -> str:
     if (area := reference.area(table)) is None:
         return "#REF!"
-    sheet = None if host.sheet == table.sheet and host.row else book.sheet_by_id(table.sheet)
+    sheet = None if own_sheet == table.sheet else book.sheet_by_id(table.sheet)
     if reference.items == (THIS_ROW,):
         return absolute(sheet, area._replace(top=row, bottom=row), FIXED_COLUMNS)
     return absolute(sheet, area)
 
 
 def _written_formulas(book: Book) -> list[Host]:
+    """Those with a bracket. Plain values, which are stored short, are passed over without decoding them."""
     return [
         Host(sheet.id, row, column)
         for sheet in book.sheets()
-        for row, record in book.snapshot().items(sheet.cells_collection)
-        for column, cell in decode_edits(record).items()
-        if cell.formula and isinstance(cell.formula.source, bytes) and b"[" in cell.formula.source
+        for row, cells in book.snapshot().items(sheet.cells_collection)
+        for column, record in cells.items()
+        if len(record) > 2 and record[2] and isinstance(source := record[2][0], bytes) and b"[" in source
     ]
 
 

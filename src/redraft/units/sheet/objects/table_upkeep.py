@@ -6,7 +6,6 @@ from itertools import count
 from typing import TypeVar
 
 from redraft.ooxml import xml
-from redraft.units.sheet import calc
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell, Formula
 from redraft.units.sheet.edits import guards
@@ -15,13 +14,13 @@ from redraft.units.sheet.formula import bound, rewrite
 from redraft.units.sheet.formula.address import MAX_ROWS, Area
 from redraft.units.sheet.formula.bound import Bound
 from redraft.units.sheet.formula.grid import Host
-from redraft.units.sheet.formula.references import FIXED_BOTTOM, ONE_CELL, Reference, shift_text
+from redraft.units.sheet.formula.references import shift_text
 from redraft.units.sheet.formula.structured import Structured
 from redraft.units.sheet.markup import child_in_order, set_attribute
 from redraft.units.sheet.objects import table_references
-from redraft.units.sheet.objects.common import RULE_KINDS, detach, set_areas, sheet_of
+from redraft.units.sheet.objects.common import detach, sheet_of
+from redraft.units.sheet.objects.growth import extend_readers
 from redraft.units.sheet.objects.pivot_sources import rename_fields
-from redraft.units.sheet.rewriting import rewrite_cells, rewrite_features
 from redraft.units.sheet.shown import display_text, formula_at
 from redraft.units.sheet.sites import sites_of
 from redraft.units.sheet.table_columns import (
@@ -38,7 +37,6 @@ T = TypeVar("T")
 TOTALS = {"sum": 109, "average": 101, "count": 103, "countNums": 102, "max": 104, "min": 105, "stdDev": 107, "var": 110}
 
 _COLUMN_ORDER = ("calculatedColumnFormula", "totalsRowFormula", "xmlColumnPr", "extLst")
-_READERS = (*RULE_KINDS, "definedName", "chart", "chartEx", "pivotCacheDefinition", "sparklineGroup")
 _TOTAL_LABEL = re.compile(r"\s*((grand |sub-?)?totals?|sum|[合總总小][計计])\s*[:：]?\s*", re.IGNORECASE)
 _LONGEST_NAME = 255
 
@@ -206,43 +204,6 @@ def mend_formulas(table: Feature, element: xml.Element) -> None:
         found = [shift_text(text, data.top - row, 0) for row in rows if (text := formula_at(sheet, row, at))]
         if found and stated.text not in found:
             stated.text = found[-1]
-
-
-def extend_readers(sheet: Worksheet, data: Area, bottom: int) -> None:
-    """Whatever took in a whole column of `data` now reaches down to `bottom`: sums, charts, names and rules."""
-    book = sheet.book
-
-    def is_whole(area: Area) -> bool:
-        is_inside = data.left <= area.left and area.right <= data.right
-        return is_inside and area.bottom == data.bottom and data.top - 1 <= area.top <= data.top
-
-    def extended(formula: Bound, host: Host) -> Bound:
-        row = sheet.rows.position(host.row) if host.sheet == sheet.id and host.row else None
-        if row and data.bottom < row <= bottom:
-            return formula
-        parts = list(before := bound.resolve(formula, book, host))
-        for index, part in enumerate(before):
-            if isinstance(part, Reference) and not part.flags & ONE_CELL and is_whole(part.area):
-                is_here = part.sheets == (sheet.name,) or (not part.sheets and host.sheet == sheet.id)
-                # A running total in the last row ends there because it is in that row.
-                if is_here and (row != data.bottom or part.flags & FIXED_BOTTOM):
-                    parts[index] = part._replace(bottom=bottom)
-        return formula if parts == before else bound.bind_parts(parts, book, host)
-
-    book.index_formulas()
-    readers = set(calc.dependents(book, sheet, data._replace(bottom=data.top)))
-    # Rows that were filled since the last calculation are like the first, and not in the index yet.
-    ids = sheet.columns.ids(data.left, data.right)
-    for first in [at for at in readers if at[:2] == (sheet.id, sheet.rows.id_at(data.top)) and at.column in ids]:
-        formula = sheet.cell_by_id(*first[1:]).formula
-        if formula and extended(own := sheet.bound(formula, *first[1:]), first) != own:
-            readers.update(first._replace(row=row) for row in sheet.rows.ids(data.top, data.bottom))
-    rewrite_cells(book, sorted(readers), extended)
-    rewrite_features(book, extended, _READERS)
-    for rule in (rule for kind in RULE_KINDS for rule in sheet.features(kind)):
-        if any(map(is_whole, areas := rule.areas())):
-            set_areas(element := rule.element(), [a._replace(bottom=bottom) if is_whole(a) else a for a in areas])
-            rule.update(element)
 
 
 def totals_formula(table: str, column: str, function: str) -> str:
