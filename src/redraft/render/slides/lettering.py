@@ -1,12 +1,20 @@
 """The glyphs of a laid-out run, with those that its font lacks taken from other fonts."""
 
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from redraft.render.fonts import EM, Face, find_face
 from redraft.render.scene import Rect
 from redraft.render.slides.display import PX, Glyph, Run
 from redraft.render.text import shape
+
+# The commonest signs of Wingdings and Symbol, which keep them in a private range.
+_SYMBOLS = {
+    0xF000 + code: sign
+    for code, sign in zip(
+        bytes.fromhex("e0dfe1e2e8e7f34a4cfcfbdeaeb7b3a3b1b4b061626d447020"), "→←↑↓➔←⇔☺☹✓✗⇒→•≥≤±×°αβμΔπ ", strict=True
+    )
+}
 
 Placed = tuple[Face, int, int, int]
 
@@ -45,9 +53,10 @@ def letter(run: Run, family: str) -> Lettering:
             for each in glyphs
         ]
         if is_known:
+            spots = _evened(glyphs, spots, face, scale)
             placed += [(face, each.glyph_id, *spot) for each, spot in zip(glyphs, spots, strict=True)]
             continue
-        shaped = shape(_text_of(glyphs, run), family, run.bold, run.italic)
+        shaped = shape(_text_of(glyphs, run).translate(_SYMBOLS), family, run.bold, run.italic)
         missing |= shaped.missing
         if len(shaped.glyphs) == len(glyphs) and shaped.advance == EM * len(glyphs):
             # Square characters keep the engine's spacing, which may be justified.
@@ -55,6 +64,23 @@ def letter(run: Run, family: str) -> Lettering:
         else:
             placed += [(other, glyph, spots[0][0] + across, up) for other, glyph, across, up in shaped.glyphs]
     return Lettering(placed, run.font_size_px * PX, run.x * PX, baseline * PX, missing)
+
+
+def _evened(glyphs: list[Glyph], spots: list[tuple[int, int]], face: Face, scale: float) -> list[tuple[int, int]]:
+    """A stand-in font is set on the real one's widths. Spreading the difference over each word hides that."""
+    spots, start = list(spots), 0
+    for is_ink, group in groupby(glyphs, lambda glyph: bool(face.outline(glyph.glyph_id))):
+        advances = [glyph.advance * scale for glyph in group][:-1]
+        last = start + len(advances)
+        spare = (spots[last][0] - spots[start][0] - sum(advances)) / max(len(advances), 1)
+        # A wider gap is a tab, or text that runs from right to left.
+        if is_ink and 1 < abs(spare) < EM / 8 and all(advances):
+            for at, across in enumerate(
+                accumulate((each + spare for each in advances), initial=spots[start][0]), start
+            ):
+                spots[at] = round(across), spots[at][1]
+        start = last + 1
+    return spots
 
 
 def _text_of(glyphs: list[Glyph], run: Run) -> str:

@@ -28,6 +28,10 @@ ChartData = list[Any]
 """[the categories, [name, values] for each series, the categories' number format]. A list merges as a whole."""
 
 
+def has_part(deck: Deck, props: Props) -> bool:
+    return any(map(deck.link, tokens_in(props.get(CONTENT, ""))))
+
+
 def chart_link(deck: Deck, props: Props) -> Link:
     link = next(filter(None, map(deck.link, tokens_in(props.get(CONTENT, "")))), None)
     if link is None or not link.blob:
@@ -150,10 +154,9 @@ def _stored(deck: Deck, link: Link, root: xml.Element, data: ChartData | None) -
 
 def edits_between(base: Deck, old: Props, file: Deck, new: Props, only: Sequence[str] = _EDITS) -> Props:
     """The edits that would make one chart say what another does."""
-    try:
-        before, after = _settings(chart_root(base, old)), _settings(chart_root(file, new))
-    except RedraftError:
+    if not (has_part(base, old) and has_part(file, new)):
         return {}
+    before, after = _settings(chart_root(base, old)), _settings(chart_root(file, new))
     return {
         f"_chart/{name}": after[name]
         for name in only

@@ -48,14 +48,12 @@ def design_digest(package: Package, parts: Mapping[str, tuple[str, str]]) -> str
     return digest(sorted(_content(package, part) if part.endswith(".xml") else parts[part][0] for part in own))
 
 
-def theme_digest(package: Package) -> str:
-    """Changes with the first theme's accent colours and fonts: what survives any program that saves a deck."""
-    theme = next((package.related(master, "theme") for master in master_parts(package)), None)
-    if theme is None:
-        return ""
-    root = package.parse(theme)
-    accents = [each for each in root.iterfind("{*}themeElements/{*}clrScheme/*") if "accent" in local_name(each)]
-    return digest([(color.get("lastClr") or color.get("val", "")).upper() for each in accents for color in each])
+def palettes(package: Package) -> set[tuple[str, ...]]:
+    """Each theme's accent colours, which survive any program that saves a deck."""
+    themes = (package.parse(part) for master in master_parts(package) if (part := package.related(master, "theme")))
+    schemes = (theme.findall("{*}themeElements/{*}clrScheme/*") for theme in themes)
+    accents = ([color for each in scheme if "accent" in local_name(each) for color in each] for scheme in schemes)
+    return {tuple((color.get("lastClr") or color.get("val", "")).upper() for color in colors) for colors in accents}
 
 
 def _content(package: Package, part: str) -> str:

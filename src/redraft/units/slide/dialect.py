@@ -11,7 +11,7 @@ from redraft.core.tree import Node, Seed, Tree
 from redraft.core.tree_conflicts import in_words, sentence
 from redraft.core.tree_tables import column_of
 from redraft.core.words import excerpt
-from redraft.units.slide import formats, geometry, paragraphs, tables
+from redraft.units.slide import charts, formats, geometry, paragraphs, tables
 from redraft.units.slide.deck import ALT_TEXT, CONTENT, NAME, NUMBER, PLACEHOLDER, SHAPES, Deck
 from redraft.units.slide.origin import ORIGIN
 from redraft.units.slide.slides import footers_of
@@ -105,9 +105,7 @@ class DeckDialect(Dialect):
             names: Sequence[str] = ("left", "top") if aspect == "shape-moved" else ("width", "height")
             return {name: round(getattr(geometry.box(deck, id), name), 1) for name in names}
         if aspect in ("chart", "chart-data"):
-            from redraft.units.slide.charts import describe
-
-            chart = describe(deck, props)
+            chart = charts.describe(deck, props)
             names = ("categories", "series") if aspect == "chart-data" else [key.partition("/")[2] for key in keys]
             return {name: chart[name] for name in names}
         if PLACEHOLDER in keys:
@@ -138,7 +136,7 @@ class DeckDialect(Dialect):
     def record_name(self, collection: str, id: Id, before: Record, after: Record) -> str | None:
         if collection == THEME:
             return f"the theme's {str(id).replace('_', ' ')}" + (f" ({after})" if after else "")
-        # An origin ends with the slide size and the digests of its design.
+        # An origin ends with the slide size and the digest of its design.
         return "the design (masters, layouts or theme)" if collection == ORIGIN and before[3:] != after[3:] else None
 
 

@@ -1,5 +1,6 @@
 """Slides as pictures. Each is laid out by itself, and remembered by its content."""
 
+import re
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -12,17 +13,21 @@ from redraft.core.snapshot import Snapshot
 from redraft.ooxml import xml
 from redraft.render.picture import Box, Picture
 from redraft.render.scene import Rect, Scene
+from redraft.render.slides.display import Primitive
 from redraft.render.slides.engine import Layout, lay_out
 from redraft.render.slides.painter import paint
 from redraft.units.protocol import Scope
 from redraft.units.slide import geometry
 from redraft.units.slide.carrier import Carrier
-from redraft.units.slide.deck import NUMBER, Deck, slide_digests
+from redraft.units.slide.charts import chart_link, chart_root
+from redraft.units.slide.deck import NUMBER, PLACEHOLDER, Deck, slide_digests
 from redraft.units.slide.dialect import location
-from redraft.units.slide.flat import whole
+from redraft.units.slide.flat import Props, whole
+from redraft.units.slide.objects import what_it_is
 from redraft.units.slide.origin import ORIGIN
 from redraft.units.slide.theme import THEME
 
+_STYLE_FILL = re.compile(r'<a:fillRef idx="[1-9]\d*">(.+?)</a:fillRef>', re.DOTALL)
 _SPARE_NUMBERS = 2_100_000_000
 _PRIMITIVE_BYTES = 4_000
 
@@ -63,6 +68,18 @@ class Drawer:
 
         return remembered(("slide layout", self.key(slide)), partial(self._lay_out, slide), size)
 
+    def primitives(self, slide: int) -> dict[int, list[Primitive]]:
+        """What draws each shape. Empty if the slide cannot be laid out."""
+        try:
+            layout, numbers = self.laid_out(slide)
+        except RedraftError:
+            return {}
+        shapes, found = dict(zip(numbers, self.deck.all_shapes(slide), strict=True)), dict[int, list[Primitive]]()
+        for each in layout.display.primitives:
+            if each.shape_id and each.object_id in shapes:
+                found.setdefault(shapes[each.object_id], []).extend(each.flattened())
+        return found
+
     def picture(self, slide: int) -> Picture:
         deck = self.deck
         drawn = remembered(("slide picture", self.key(slide)), partial(self._paint, slide), lambda each: len(each.svg))
@@ -81,6 +98,7 @@ class Drawer:
                 # This tree is never saved.
                 deck.set_props(shape, {NUMBER: str(number := _SPARE_NUMBERS + len(numbers))})
             numbers.append(number)
+            deck.set_props(shape, _styled(deck.props(shape)))
         (layout,) = lay_out(self._carrier.parts(slide))
         return LaidOut(layout, numbers)
 
@@ -94,11 +112,18 @@ class Drawer:
             return scene.picture(0, "")
         shapes = zip(numbers, deck.all_shapes(slide), strict=True)
         charts = {number: partial(self._chart, shape) for number, shape in shapes if deck.kind(shape) == "chart"}
-        return paint(layout, drawn_apart=charts).picture(0, "")
+        scene = paint(layout, drawn_apart=charts)
+        for shape in deck.all_shapes(slide):
+            if (
+                deck.kind(shape) == "object"
+                and what_it_is(deck, shape) == "SmartArt"
+                and "_links" not in deck.props(shape)
+            ):
+                scene.undrawn.append(f"The layout of SmartArt “{deck.name(shape)}”, whose text shows in plain boxes")
+        return scene.picture(0, "")
 
     def _chart(self, shape: int, box: Rect) -> Picture | None:
         from redraft.units.chart import draw_chart
-        from redraft.units.slide.charts import chart_link, chart_root
 
         deck, package, layout = self.deck, self._carrier.package, self.deck.layout(shape)
         try:
@@ -118,3 +143,9 @@ class Drawer:
         )
         colors = next((dict(each.items()) for found in maps for each in found), None)
         return draw_chart(root, theme, max(box.width, 1), max(box.height, 1), colors)
+
+
+def _styled(props: Props) -> Props:
+    """A placeholder's own style comes before its layout's fill, but the engine has it the other way round."""
+    found = _STYLE_FILL.search(props.get("style", "")) if PLACEHOLDER in props and "spPr/fill" not in props else None
+    return {"spPr/fill": f"<a:solidFill>{found[1]}</a:solidFill>"} if found else {}

@@ -7,7 +7,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
 from redraft.core.words import excerpt
 from redraft.render.scene import Rect
-from redraft.units.slide import formats, geometry, objects, tables
+from redraft.units.slide import charts, formats, geometry, objects, tables
 from redraft.units.slide.deck import ALT_TEXT, Deck
 from redraft.units.slide.geometry import EMU
 from redraft.units.slide.theme import describe_theme
@@ -141,10 +141,8 @@ def _shape(deck: Deck, shape: int) -> dict[str, Any]:
             found["shapes"] = [_shape(deck, each) for each in deck.shapes(shape)]
         case "table":
             found["rows"] = tables.values(deck, shape)
-        case "chart" if objects.inner_text(deck, shape):
-            from redraft.units.slide.charts import describe
-
-            found["chart"] = {key: value for key, value in describe(deck, props).items() if value}
+        case "chart" if charts.has_part(deck, props):
+            found["chart"] = {key: value for key, value in charts.describe(deck, props).items() if value}
         case "connector":
             ends = zip(("from", "to"), (geometry.attached(deck, shape, end) for end in geometry.ENDS), strict=True)
             found |= {name: deck.name(end) for name, end in ends if end}

@@ -163,5 +163,6 @@ def _style(line: int, fill: int, text: str) -> str:
     accent = '<a:schemeClr val="accent1"/>'
     return (
         f'<p:style><a:lnRef idx="{line}">{accent}</a:lnRef><a:fillRef idx="{fill}">{accent}</a:fillRef>'
-        f'<a:effectRef idx="0">{accent}</a:effectRef><a:fontRef idx="minor"><a:schemeClr val="{text}"/></a:fontRef></p:style>'
+        f'<a:effectRef idx="0">{accent}</a:effectRef>'
+        f'<a:fontRef idx="minor"><a:schemeClr val="{text}"/></a:fontRef></p:style>'
     )

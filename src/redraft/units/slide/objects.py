@@ -1,6 +1,7 @@
 """What can be said of the things that are kept but not held as nodes: diagrams, equations, embedded files."""
 
 from redraft.ooxml import fragments, xml
+from redraft.units.slide import charts
 from redraft.units.slide.deck import CONTENT, Deck
 from redraft.units.slide.links import tokens_in
 from redraft.units.slide.paragraphs import lines_of
@@ -23,10 +24,8 @@ def inner_text(deck: Deck, shape: int) -> str:
     """The text inside an object or a chart, which text edits do not reach."""
     props = deck.props(shape)
     if deck.kind(shape) == "chart":
-        from redraft.units.slide.charts import chart_root
-
-        linked = any(map(deck.link, tokens_in(props.get(CONTENT, ""))))
-        return "\n".join(each.text or "" for each in chart_root(deck, props).iter("{*}t", "{*}v")) if linked else ""
+        texts = charts.chart_root(deck, props).iter("{*}t", "{*}v") if charts.has_part(deck, props) else ()
+        return "\n".join(each.text or "" for each in texts)
     if markup := props.get("_markup"):
         return "\n".join(lines_of(fragments.find(markup, "mc:Choice") or markup))
     links = filter(None, map(deck.link, tokens_in(props.get(CONTENT, ""))))

@@ -52,7 +52,7 @@ class Original(Struct, array_like=True):
 
 
 class Origin(Struct, array_like=True):
-    """`parts` maps a name to its content hash and type. `design` and `theme` are digests (see `design.py`)."""
+    """`parts` maps a name to its content hash and type. `design` is its `design_digest`."""
 
     parts: dict[str, tuple[str, str]]
     slides: list[Original]
@@ -61,7 +61,6 @@ class Origin(Struct, array_like=True):
     height: int
     strict: bool
     design: str
-    theme: str
 
     def layout(self, name: str | None) -> Layout | None:
         return next((layout for layout in self.layouts if layout.name == name), next(iter(self.layouts), None))

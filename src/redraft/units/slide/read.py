@@ -1,6 +1,7 @@
 """From a package to a deck's nodes."""
 
 import re
+from typing import Any
 from urllib.parse import unquote
 
 from lxml import etree
@@ -48,7 +49,6 @@ def read_package(package: Package, pages: Pages) -> Snapshot:
         height=whole(size.get("cy")) or 6858000,
         strict=is_strict(root),
         design=design.design_digest(package, parts),
-        theme=design.theme_digest(package),
     )
     plant(editor, slides)
     editor.put_all(LINKS, reader.links.found.items())
@@ -135,7 +135,7 @@ def _with_usual_prefixes(root: xml.Element) -> xml.Element:
     usual = {prefix: namespace(prefix, is_strict(root)) for prefix in "arp"}
     if next(root.iter(f"{{{_COMPATIBILITY}}}*"), None) is not None:
         usual["mc"] = _COMPATIBILITY
-    kept = {prefix: uri for prefix, uri in root.nsmap.items() if uri not in usual.values()}
+    kept: dict[Any, str] = {prefix: uri for prefix, uri in root.nsmap.items() if uri not in usual.values()}
     fresh = etree.Element(root.tag, dict(root.attrib), {**kept, **usual})
     # Moving an element makes it use the prefixes that its new parent declares.
     fresh.extend(root)

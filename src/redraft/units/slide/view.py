@@ -78,15 +78,10 @@ def _page(drawer: Drawer, slide: int) -> dict[str, Any]:
 
 
 def _font_sizes(drawer: Drawer, slide: int) -> dict[int, float]:
-    try:
-        layout, numbers = drawer.laid_out(slide)
-    except RedraftError:
-        return {}
-    shapes = dict(zip(numbers, drawer.deck.all_shapes(slide), strict=True))
-    own = (each for each in layout.display.primitives if each.shape_id and each.object_id in shapes)
     return {
-        shapes[each.object_id]: round(run.font_size_px * PX, 1)
-        for each in own
-        for line in each.lines[:1]
+        shape: round(run.font_size_px * PX, 1)
+        for shape, primitives in drawer.primitives(slide).items()
+        for primitive in primitives
+        for line in primitive.lines[:1]
         for run in line.runs
     }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from redraft.ooxml import fragments
-from redraft.units.slide import geometry
+from redraft.units.slide import charts, geometry
 from redraft.units.slide.deck import TAGS, Deck
 from redraft.units.slide.flat import Props, fold, is_set, under
 from redraft.units.slide.paragraphs import paragraph_markup
@@ -19,9 +19,7 @@ def written_props(deck: Deck, shape: int) -> Props:
     """A shape's properties as a file has them."""
     props = geometry.settled(deck, shape)
     if deck.kind(shape) == "chart":
-        from redraft.units.slide.charts import baked
-
-        return baked(deck, props)
+        return charts.baked(deck, props)
     if deck.kind(shape) == "connector":
         numbers = {str(deck.props(each).get("nv/cNvPr/@id")) for each in deck.all_shapes(deck.slide_of(shape))}
         ends = (f"nv/kind/{end}" for end in geometry.ENDS)

@@ -143,7 +143,8 @@ class Shape(TextHolder):
     ) -> None:
         """Say how text sits in the shape. `vertical_align` is "top", "middle" or "bottom"; `margin` is in points.
 
-        `fit` is what happens to text that is too long: "none", "shrink" (the text) or "grow" (the shape).
+        `fit` may "shrink" the text until it fits, or "grow" the shape to the text's height, or be "none".
+        It acts on the text as it is now, so call it last.
 
         Also: anchor, padding, inset, word wrap, autofit, shrink on overflow
 
@@ -160,6 +161,10 @@ class Shape(TextHolder):
         if fit is not None:
             changes["fit"] = f"<{formats.FITS[arguments.choice(fit, 'The fit', formats.FITS)]}/>"
         self._set({f"txBody/bodyPr/{key}": value for key, value in changes.items()})
+        if fit in ("shrink", "grow"):
+            from redraft.units.slide import fitting
+
+            (fitting.shrink_text if fit == "shrink" else fitting.grow_shape)(self._deck, self._id)
 
     def set_name(self, name: str) -> None:
         """Name it, so that `slide.shape(name)` finds it.

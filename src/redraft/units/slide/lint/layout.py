@@ -11,7 +11,6 @@ from redraft.units.slide.lint.stage import Stage, Text, bounds_on_slide, overhan
 
 _SLACK = 2
 """Points by which ink may cross an edge unnoticed."""
-_OPAQUE = 0.85
 _GLYPHS_THAT_SHOW = 2
 
 
@@ -49,7 +48,7 @@ def overlaps(stage: Stage) -> Iterator[Finding]:
         if not top.shape or not under.bounds.meets(top.bounds) or {under.shape, top.shape} & stage.animated:
             continue
         near = [glyph for glyph in under.glyphs if glyph.meets(top.bounds)]
-        near = [glyph for glyph in near if _cover(stage, glyph, range(under.layer + 1, top.layer)) is None]
+        near = [glyph for glyph in near if stage.cover(glyph, range(under.layer + 1, top.layer)) is None]
         hit = [
             glyph for glyph in top.glyphs if glyph.meets(under.bounds) and any(_collide(glyph, each) for each in near)
         ]
@@ -67,7 +66,7 @@ def hidden(stage: Stage) -> Iterator[Finding]:
         above = [layer for layer in above if stage.owners[layer] not in (text.shape, *stage.animated)]
         if not above or text.shape in stage.animated:
             continue
-        covered = [(glyph, layer) for glyph in text.glyphs if (layer := _cover(stage, glyph, above)) is not None]
+        covered = [(glyph, layer) for glyph in text.glyphs if (layer := stage.cover(glyph, above)) is not None]
         if len(covered) >= min(_GLYPHS_THAT_SHOW, len(text.glyphs)):
             message = f"{len(covered)} characters of “{text.words}” are behind {stage.name(covered[0][1])}."
             box, fix = union([glyph for glyph, _ in covered]), "Bring the text to the front, or move one of the two."
@@ -104,23 +103,13 @@ def _containers(stage: Stage, text: Text) -> Iterator[tuple[Rect, Rect, float, s
             if overhang(stage.page, box)[0] > _SLACK:
                 yield text.bounds, box, _SLACK, stage.name(layer) if stage.owners[layer] else "the panel behind it"
             break
-    # A box that nobody sees matters once whole lines fall out of it, unless it grows with them.
+    # A box that nobody sees matters once a good part of the text falls out of it, unless it grows with them.
     if "spAutoFit" not in stage.deck.props(text.shape or 0).get("txBody/bodyPr/fit", "") and len(own.lines) > 1:
-        yield upright._replace(left=own.box.left, width=0), own.box, size * 1.3, "its box"
+        yield upright._replace(left=own.box.left, width=0), own.box, max(size * 1.3, own.box.height / 3), "its box"
 
 
 def _excess(ink: Rect, box: Rect, across: bool) -> tuple[float, float]:
     return (box.left - ink.left, ink.right - box.right) if across else (box.top - ink.top, ink.bottom - box.bottom)
-
-
-def _cover(stage: Stage, glyph: Rect, layers: range | list[int]) -> int | None:
-    """The first of some layers that hides a glyph."""
-    colors = (
-        (layer, stage.color_at(layer, middle(glyph)))
-        for layer in layers
-        if stage.layers[layer].kind in ("shape", "image")
-    )
-    return next((layer for layer, color in colors if color and color[3] >= _OPAQUE), None)
 
 
 def _collide(one: Rect, other: Rect) -> bool:

@@ -1,18 +1,20 @@
 """Text that is in its place, but hard to read."""
 
+import re
 from collections.abc import Iterator
+from typing import Any
 
 from redraft.core.words import excerpt
 from redraft.render.fonts import describe_missing
 from redraft.units.protocol import Finding
-from redraft.units.slide.contrast import as_hex, contrast, over, rgba
+from redraft.units.slide.contrast import Color, as_hex, contrast, over, rgba
 from redraft.units.slide.geometry import middle, union
-from redraft.units.slide.lint.stage import Stage
+from redraft.units.slide.lint.stage import Ink, Stage, Text
 from redraft.units.slide.origin import FOOTERS
 
-_LARGE = 18
-_LEAST_CONTRAST = {True: 2.2, False: 2.8}
-"""For large and for small text. Below what accessibility asks for, as these are for text that anyone strains at."""
+_LEAST_CONTRAST = {28: 1.8, 18: 2.2, 0: 2.6}
+"""From each font size up. Below what accessibility asks for, as these are for text that anyone strains at."""
+_OUTLINE = re.compile(r"<a:ln[ >][^/]*<a:(?:solid|grad)Fill")
 _SAMPLES = 5
 _SMALLEST = 9
 _SMALLEST_FOOTER = 7
@@ -21,38 +23,17 @@ _USUAL_HEIGHT = 540
 
 def low_contrast(stage: Stage) -> Iterator[Finding]:
     for text in stage.texts:
-        below = stage.painted_near(text.bounds, range(text.layer))
-        below = [
-            layer for layer in below if stage.owners[layer] == text.shape or stage.owners[layer] not in stage.animated
-        ]
-        is_outlined = text.primitive.text_shadow or "<a:ln " in "".join(
-            stage.deck.peek(each).raw or "" for each in stage.deck.children(text.shape or 0)
-        )
-        for ink in () if is_outlined else text.inks:
-            if not any(map(str.isalnum, ink.run.text)) or not ink.glyphs[0].meets(stage.page):
-                continue
-            spots = ink.glyphs[:: max(1, len(ink.glyphs) // _SAMPLES)]
-            backdrops = [color for glyph in spots if (color := stage.backdrop(middle(glyph), below))]
-            ratios = sorted((contrast(over(rgba(ink.run.color), color), color), color) for color in backdrops)
-            if (
-                len(ratios) == len(spots)
-                and (worst := ratios[len(ratios) // 2])[0] < _LEAST_CONTRAST[ink.size >= _LARGE]
-            ):
-                own, behind = ink.run.color[:7], as_hex(worst[1])
-                message = f"“{excerpt(ink.run.text, 40)}” is {own} on {behind}, a contrast of {worst[0]:.1f} to 1."
-                better = max(("#FFFFFF", "#1D2433"), key=lambda each: contrast(rgba(each), worst[1]))
-                fix = f"Make the text {better}, or change what is behind it."
-                yield stage.finding(
-                    "low-contrast",
-                    text.shape,
-                    message,
-                    union(ink.glyphs),
-                    fix,
-                    contrast=worst[0],
-                    color=own,
-                    background=behind,
-                )
-                break
+        markup = "".join(stage.deck.peek(each).raw or "" for each in stage.deck.children(text.shape or 0))
+        # An outline or a shadow sets letters off from anything.
+        if text.primitive.text_shadow or _OUTLINE.search(markup) or not (faint := next(_faint(stage, text), None)):
+            continue
+        ink, ratio, backdrop = faint
+        color, behind = ink.run.color[:7], as_hex(backdrop)
+        message = f"“{excerpt(ink.run.text, 40)}” is {color} on {behind}, a contrast of {ratio:.1f} to 1."
+        better = max(("#FFFFFF", "#1D2433"), key=lambda each: contrast(rgba(each), backdrop))
+        fix = f"Make the text {better}, or change what is behind it."
+        evidence: dict[str, Any] = {"contrast": ratio, "color": color, "background": behind}
+        yield stage.finding("low-contrast", text.shape, message, union(ink.glyphs), fix, **evidence)
 
 
 def tiny(stage: Stage) -> Iterator[Finding]:
@@ -85,3 +66,20 @@ def missing_glyphs(stage: Stage) -> Iterator[Finding]:
             yield stage.finding(
                 "missing-glyphs", text.shape, f"{message}.", text.bounds, fix, characters="".join(sorted(missing))
             )
+
+
+def _faint(stage: Stage, text: Text) -> Iterator[tuple[Ink, float, Color]]:
+    """The runs in plain view most of whose letters stand out too little, with their contrast and backdrop."""
+    below = stage.painted_near(text.bounds, range(text.layer))
+    below = [layer for layer in below if stage.owners[layer] == text.shape or stage.owners[layer] not in stage.animated]
+    for ink in text.inks:
+        spots = ink.glyphs[:: max(1, len(ink.glyphs) // _SAMPLES)]
+        backdrops = [color for glyph in spots if (color := stage.backdrop(middle(glyph), below))]
+        if len(backdrops) < len(spots) or not any(map(str.isalnum, ink.run.text)) or not spots[0].meets(stage.page):
+            continue
+        ratio, backdrop = sorted((contrast(over(rgba(ink.run.color), each), each), each) for each in backdrops)[
+            len(spots) // 2
+        ]
+        least = next(least for size, least in _LEAST_CONTRAST.items() if ink.size >= size)
+        if ratio < least and stage.cover(spots[0], range(text.layer + 1, len(stage.layers))) is None:
+            yield ink, ratio, backdrop

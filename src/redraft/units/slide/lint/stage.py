@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from redraft.units.slide.drawing import LaidOut
 from redraft.units.slide.geometry import Point, middle, union
 
 CLEAR = (0.0, 0.0, 0.0, 0.0)
+_OPAQUE = 0.85
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 _COMES_OR_GOES = re.compile(r'presetClass="(?:entr|exit|path)".*?spid="(\d+)"', re.DOTALL)
 
@@ -101,6 +102,15 @@ class Stage:
             top = self.color_at(layer, point)
             color = None if top is None else top if top[3] == 1 else color and over(top, color)
         return color
+
+    def cover(self, glyph: Rect, layers: Iterable[int]) -> int | None:
+        """The first of some layers that hides a glyph."""
+        colors = (
+            (layer, self.color_at(layer, middle(glyph)))
+            for layer in layers
+            if self.layers[layer].kind in ("shape", "image")
+        )
+        return next((layer for layer, color in colors if color and color[3] >= _OPAQUE), None)
 
     def color_at(self, layer: int, point: Point) -> Color | None:
         primitive = self.layers[layer]

@@ -39,7 +39,7 @@ def reread(package: Package, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
     sent = themed_package(old)
     is_same_design = design.design_digest(sent, old.origin.parts) == new.origin.design
     is_faithful = is_same_design or _is_from_powerpoint(package)
-    is_alike = (design.theme_digest(sent), *_size(old)) == (new.origin.theme, *_size(new))
+    is_alike = _size(old) == _size(new) and design.palettes(sent) & design.palettes(package)
     converter = Converter(base, file) if is_alike and not is_faithful else None
     editor = align(_Rereading(is_faithful, converter), base, file).edit()
     for collection in BLOBS, LINKS:
@@ -50,7 +50,7 @@ def reread(package: Package, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
     origin = new.origin
     if is_same_design:
         # Edits to the theme stay edits, and so make no change of design.
-        origin = replace(origin, design=old.origin.design, theme=old.origin.theme)
+        origin = replace(origin, design=old.origin.design)
     else:
         editor.drop(THEME)
     editor.put(ORIGIN, 0, origin)

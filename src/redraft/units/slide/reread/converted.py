@@ -18,6 +18,7 @@ from redraft.units.slide import charts, geometry, tables, writing
 from redraft.units.slide.deck import NUMBER, PLACEHOLDER, SHAPES, Deck, fresh_number
 from redraft.units.slide.drawing import Drawer
 from redraft.units.slide.export.shapes import written_props
+from redraft.units.slide.fitting import FIT
 from redraft.units.slide.flat import Props, under, whole
 from redraft.units.slide.links import tokens_in
 from redraft.units.slide.origin import FOOTERS, family
@@ -27,7 +28,6 @@ from redraft.units.slide.reread.pairing import pair_lines, pair_shapes
 
 _SAME_PLACE = 1.0
 """Points. Lengths come back rounded to other units."""
-_FIT = "txBody/bodyPr/fit"
 
 
 class Converter:
@@ -122,7 +122,11 @@ class _Restating:
         if same_kind == "picture" and _image(file, new) not in (None, _image(base, old)) and _is_bitmap(base, old):
             changes |= {key: file.props(new).get(key) for key in ("blipFill/blip", "blipFill/srcRect")}
         if same_kind == "chart":
-            changes |= charts.edits_between(base, base.props(old), file, file.props(new), only=("data", "title"))
+            # A title that was not written, but shown from a series' name, comes back written.
+            is_titled = charts.has_part(base, base.props(old)) and charts.describe(base, base.props(old))["title"]
+            changes |= charts.edits_between(
+                base, base.props(old), file, file.props(new), ("data", "title")[: 1 + bool(is_titled)]
+            )
         if same_kind in ("shape", "table"):
             self._restyle(old, new)
         file.put(new, Node(kind, richtext.updated(written_props(base, old), changes), parent=file.parent(new)))
@@ -135,7 +139,7 @@ class _Restating:
         if kind != file.kind(new) or kind in ("connector", "object") or geometry.rotation(base, old):
             # These come back turned another way or trimmed to their ink, so only a plain move can be told.
             moved, resized = moved and not resized, False
-        elif kind == "table" or "spAutoFit" in file.props(new).get(_FIT, "") + base.props(old).get(_FIT, ""):
+        elif kind == "table" or "spAutoFit" in file.props(new).get(FIT, "") + base.props(old).get(FIT, ""):
             # These come back at the size that the other program's fonts give them.
             moved = not _is_anchored(was, box)
             resized = (
@@ -145,12 +149,13 @@ class _Restating:
             )
         elif geometry.rotation(file, new) and not moved and base.kind(base.parent(old)) == "slide":
             key = geometry.transform_path(kind) + "@rot"
-            return {key: file.props(new)[key]} if not resized and "Flip" not in str(base.props(old)).title() else {}
+            is_flipped = any("@flip" in each for each in base.props(old))
+            return {} if resized or is_flipped else {key: file.props(new)[key]}
         return {key: value for key, value in local.items() if (moved if key.endswith("off") else resized)}
 
     def _restyle(self, old: int, new: int) -> None:
         before, after, file = self._old_looks.wordings(old), self._new_looks.wordings(new), self._file
-        is_scaled = "normAutofit" in file.props(new).get(_FIT, "") + self._base.props(old).get(_FIT, "")
+        is_scaled = "normAutofit" in file.props(new).get(FIT, "") + self._base.props(old).get(FIT, "")
         for paragraph in [each for each in file.walk(new) if file.kind(each) == "paragraph"]:
             if (text := file.peek(paragraph).plain).strip() and text in before and text in after:
                 looks.restyle(file, paragraph, before[text], after[text], with_size=not is_scaled)
@@ -206,10 +211,8 @@ def _image(deck: Deck, picture: int) -> str | None:
 
 def _is_bitmap(deck: Deck, picture: int) -> bool:
     """Whether it is a plain PNG or JPEG, which comes back byte for byte. Others are converted."""
-    is_plain = (
-        deck.props(picture).get("blipFill/blip", "").count("<a:")
-        == deck.props(picture).get("blipFill/blip", "").count("<a:ext") + 1
-    )
+    blip = deck.props(picture).get("blipFill/blip", "")
+    is_plain = blip.count("<a:") == blip.count("<a:ext") + 1 and "nv/nvPr/media" not in deck.props(picture)
     return is_plain and deck.blob(_image(deck, picture) or "").startswith((b"\x89PNG", b"\xff\xd8"))
 
 

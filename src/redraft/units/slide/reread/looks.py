@@ -3,8 +3,7 @@
 from itertools import groupby
 from typing import Any
 
-from redraft.core.errors import RedraftError
-from redraft.render.slides.display import Primitive, Wording
+from redraft.render.slides.display import Wording
 from redraft.units.slide import formats, writing
 from redraft.units.slide.contrast import rgba
 from redraft.units.slide.deck import Deck
@@ -17,14 +16,7 @@ class Looks:
     """Of one slide's shapes."""
 
     def __init__(self, drawer: Drawer, slide: int) -> None:
-        self._drawn: dict[int | None, list[Primitive]] = {}
-        try:
-            layout, numbers = drawer.laid_out(slide)
-        except RedraftError:
-            return
-        shapes = dict(zip(numbers, drawer.deck.all_shapes(slide), strict=True))
-        for primitive in (each for each in layout.display.primitives if each.shape_id):
-            self._drawn.setdefault(shapes.get(primitive.object_id), []).extend(primitive.flattened())
+        self._drawn = drawer.primitives(slide)
 
     def fill(self, shape: int) -> str | None:
         """A plain colour or `none`. None for anything else."""
@@ -57,11 +49,19 @@ def restyle(deck: Deck, paragraph: int, before: Wording, after: Wording, with_si
             for key, value in now.items()
             if not is_same(was[key], value) and (with_size or key != "font_size")
         }
+        if deck.kind(deck.parent(paragraph)) == "cell":
+            # Table styles come back spelled out, and not whole.
+            wanted = {key: value for key, value in wanted.items() if value}
         is_link = any("hlinkClick" in span.format for span in deck.node(paragraph).text or ())
         if text[at:end].strip() and not is_link:
             writing.restyle(deck, paragraph, formats.character_changes(**wanted), at, end)
         at = end
-    if before.align != after.align and after.align in formats.ALIGNMENTS:
+    # A placeholder comes back without some of the alignment that its layout gave it.
+    if (
+        before.align != after.align
+        and not deck.placeholder(deck.parent(paragraph))
+        and after.align in formats.ALIGNMENTS
+    ):
         deck.set_props(paragraph, formats.paragraph_changes({}, False, after.align))
 
 
