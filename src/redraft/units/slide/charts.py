@@ -152,6 +152,18 @@ def _stored(deck: Deck, link: Link, root: xml.Element, data: ChartData | None) -
     return store_link(deck.editor, msgspec.structs.replace(link, blob=blob, inner=inner))
 
 
+def is_same_chart(base: Deck, old: Props, file: Deck, new: Props) -> bool:
+    """Whether two charts differ only in how their XML is spelled."""
+
+    def content(deck: Deck, props: Props) -> Any:
+        link = chart_link(deck, props)
+        elements = xml.parse(deck.blob(link.blob)).iter("{*}*")
+        inner = sorted(each.blob for each in map(deck.link, link.inner.values()) if each)
+        return inner, [(each.tag, sorted(each.items()), (each.text or "").strip()) for each in elements]
+
+    return has_part(base, old) and has_part(file, new) and content(base, old) == content(file, new)
+
+
 def edits_between(base: Deck, old: Props, file: Deck, new: Props, only: Sequence[str] = _EDITS) -> Props:
     """The edits that would make one chart say what another does."""
     if not (has_part(base, old) and has_part(file, new)):

@@ -15,7 +15,7 @@ from redraft.units.slide import charts, formats, geometry, paragraphs, tables
 from redraft.units.slide.deck import ALT_TEXT, CONTENT, NAME, NUMBER, PLACEHOLDER, SHAPES, Deck
 from redraft.units.slide.origin import ORIGIN
 from redraft.units.slide.slides import footers_of
-from redraft.units.slide.theme import THEME
+from redraft.units.slide.theme import THEME, record_name
 
 _BOOKKEEPING = ("_number", "_frame", "key", "column", NUMBER, "endParaRPr", "nv/kind", "nv/nvPr", "spPr", "tcPr", "pPr")
 _ASPECTS = {
@@ -135,7 +135,7 @@ class DeckDialect(Dialect):
 
     def record_name(self, collection: str, id: Id, before: Record, after: Record) -> str | None:
         if collection == THEME:
-            return f"the theme's {str(id).replace('_', ' ')}" + (f" ({after})" if after else "")
+            return record_name(str(id))
         # An origin ends with the slide size and the digest of its design.
         return "the design (masters, layouts or theme)" if collection == ORIGIN and before[3:] != after[3:] else None
 

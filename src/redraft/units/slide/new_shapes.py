@@ -5,6 +5,7 @@ import re
 
 from redraft.core.richtext import Span, tidy
 from redraft.core.tree import Node, Seed
+from redraft.ooxml import fragments
 from redraft.ooxml.namespaces import declarations, namespace
 from redraft.units import arguments
 from redraft.units.slide import geometry
@@ -57,7 +58,7 @@ _FIGURE = re.compile(r"[-+−(]?\s*[A-Z]{0,3}[$€£¥]?\s*[\d.,]+\s*[%kKMBx×]?
 
 def preset(name: str, adjustment: int | None = None) -> str:
     guide = "" if adjustment is None else f'<a:gd name="adj" fmla="val {adjustment}"/>'
-    return f'<a:prstGeom prst="{name}"><a:avLst>{guide}</a:avLst></a:prstGeom>'
+    return f'<a:prstGeom prst="{name}">{fragments.element("a:avLst", None, guide)}</a:prstGeom>'
 
 
 def paragraphs(text: object, format: Props, props: Props) -> list[Seed]:

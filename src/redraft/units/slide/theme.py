@@ -1,5 +1,8 @@
 """Edits to the theme's colours and fonts. Each is a record of its own, and goes into every master's theme on export."""
 
+from redraft.core.changes import Change
+from redraft.core.snapshot import Snapshot
+from redraft.core.tree_conflicts import sentence
 from redraft.ooxml import xml
 from redraft.ooxml.package import Package
 from redraft.units.slide.deck import Deck
@@ -43,6 +46,18 @@ def describe_theme(deck: Deck) -> dict[str, str]:
                 colors = (f"#{color.get('lastClr') or color.get('val')}" for color in element)
                 found[name] = next(colors, element.get("typeface", ""))
     return found
+
+
+def record_name(name: str) -> str:
+    return f"the theme's {name.replace('_', ' ')}"
+
+
+def add_values(changes: list[Change], base: Snapshot, draft: Snapshot) -> None:
+    """Makes the changes to the theme say what it was and is, which a record that is absent cannot."""
+    names = {record_name(name): name for name in (*COLORS, *FONTS)}
+    for change in (each for each in changes if each.location in names):
+        change.before, change.after = (describe_theme(Deck(side)).get(names[change.location]) for side in (base, draft))
+        change.summary = f"{sentence(change.location)} changed from {change.before} to {change.after}"
 
 
 def _theme_parts(package: Package) -> list[str]:

@@ -13,6 +13,7 @@ from redraft.ooxml.package import Package
 from redraft.render.picture import Picture
 from redraft.units.protocol import Context, Destination, Finding, Scope, Source, UnitType
 from redraft.units.proxy import Proxy
+from redraft.units.slide import theme
 from redraft.units.slide.blank import blank_package
 from redraft.units.slide.deck import Deck
 from redraft.units.slide.dialect import DIALECT, location, place
@@ -73,7 +74,9 @@ class SlideUnit:
         return edited
 
     def diff(self, base: Snapshot, draft: Snapshot, recalculated_limit: int) -> Diff:
-        return Diff(tree_diff.diff(DIALECT, base, draft))
+        changes = tree_diff.diff(DIALECT, base, draft)
+        theme.add_values(changes, base, draft)
+        return Diff(changes)
 
     def without(self, base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Snapshot:
         return tree_diff.without(DIALECT, base, draft, change_ids)

@@ -102,7 +102,9 @@ class _Rereading(DeckDialect):
             for key, value in changes.items()
             if key not in ("key", "column") and "_glue/" not in key and value != ""
         }
-        if old.kind == "chart" and CONTENT in changes:
+        if old.kind == "chart" and CONTENT in changes and charts.is_same_chart(old_deck, sent, new_deck, new.props):
+            del changes[CONTENT]
+        elif old.kind == "chart" and CONTENT in changes:
             # The file's part is taken whole. What differs in it is noted as an edit too, for a draft's edit to meet.
             changes |= charts.edits_between(old_deck, old.props, new_deck, new.props)
         if old.kind == "connector" and any(key.startswith(("spPr/xfrm/", "nv/kind/")) for key in changes):
