@@ -112,6 +112,7 @@ def test_a_conflict_in_text_is_decided_with_one_click(team, contract, visit):
     team.execute(unit, TRUNK, "document.replace('thirty', 'ten')")
     team.ready(draft)
     mei = visit(team.mei, f"worktrees/{draft}")
+    expect(mei.page.locator(".conflict mark")).to_have_text(["ten", "sixty"])
     mei.page.get_by_role("button", name="Use the draft's").click()
     mei.decide("Merge")
     assert paragraphs(team, unit, TRUNK)[0] == "Payment is due in sixty days."

@@ -44,6 +44,7 @@ export const CHINESE = {
   "(empty)": "（空白）",
   on: "是",
   off: "否",
+  Created: "建立",
   "Edit {place}": "編輯 {place}",
   "Upload {name}": "上傳 {name}",
   "Undo version {n}": "復原第 {n} 版",

@@ -95,6 +95,7 @@ export function valueText(value) {
 /** A revision's message, where Redraft wrote it. @param {string} message */
 export function messageText(message) {
   const [, verb, rest] = message.match(/^(Edit|Undo revision|Import) (.+)$/) ?? [];
+  if (message === "Create") return t("Created");
   if (verb === "Edit") return t("Edit {place}", { place: isChinese ? locationText(rest) : rest });
   if (verb === "Import") return t("Upload {name}", { name: rest });
   return verb ? t("Undo version {n}", { n: rest }) : message;

@@ -8,6 +8,7 @@ import { html, useState } from "../lib/preact.js";
 import { reported } from "../lib/toasts.js";
 import { Button } from "../lib/widgets.js";
 import { conflictText, locationText, noticeText, refusalText, valueText } from "../lib/wording.js";
+import { withDifferences } from "./differences.js";
 
 /** @param {{worktree: Worktree, preview: UnitPreview, onJump: (focus: Focus) => void}} props */
 export function Conflicts({ worktree, preview, onJump }) {
@@ -45,8 +46,13 @@ function Card({ worktree, conflict, onJump }) {
     );
   }
 
+  const { kind, base } = conflict;
+  const shown = (/** @type {unknown} */ value) =>
+    kind === "text" && value && typeof value === "string" && typeof base === "string"
+      ? withDifferences(base, value)
+      : valueText(value);
   const side = (/** @type {string} */ title, /** @type {string} */ author, /** @type {unknown} */ value) =>
-    html`<small>${title}${author && ` · ${author}`}</small><span>${valueText(value)}</span>`;
+    html`<small>${title}${author && ` · ${author}`}</small><span>${shown(value)}</span>`;
 
   return html`<section class="card conflict" aria-label=${t("Conflict at {place}", { place: where })}>
     <header>
@@ -54,7 +60,7 @@ function Card({ worktree, conflict, onJump }) {
       <span class="badge ${resolution ? "merged" : "danger"}">${resolution ? t("Decided") : t("Needs a decision")}</span>
     </header>
     <p>${conflictText(conflict)}</p>
-    <div class="base">${side(t("Originally"), "", conflict.base)}</div>
+    <div class="base">${side(t("Originally"), "", base)}</div>
     ${choice("trunk", side(t("Keep trunk's"), conflict.trunk_author, conflict.trunk), "side")}
     ${choice("draft", side(t("Use the draft's"), conflict.draft_author, conflict.draft), "side")}
     ${choice("both", t("Keep both"))}

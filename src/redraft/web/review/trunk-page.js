@@ -5,7 +5,7 @@ import { DownloadButton } from "../lib/files.js";
 import { useCall, useTitle, useVersion } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/icons.js";
-import { html, useState } from "../lib/preact.js";
+import { html, useLayoutEffect, useState } from "../lib/preact.js";
 import { useLobby } from "../lib/room.js";
 import { sourceOf } from "../lib/views.js";
 import { Button, Empty, Pending } from "../lib/widgets.js";
@@ -73,6 +73,7 @@ function TrunkUnit({ unit, caller }) {
   }
 
   const jump = (/** @type {Change} */ { id, place, base_place }) => setFocus({ id, place, basePlace: base_place });
+  useLayoutEffect(() => void (diff?.changes.length && jump(diff.changes[0])), [diff]);
   const history = html`<${History} path=${path} head=${live.revision} chosen=${chosen} onChoose=${choose} />`;
   const changes = diff
     ? html`<${ChangeList} diff=${diff} focus=${focus} onJump=${jump} />`

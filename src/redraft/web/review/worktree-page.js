@@ -141,8 +141,7 @@ function Outcome({ worktree: { state, decided_by: name, message, units } }) {
       </p>`
     }
     ${
-      name &&
-      (state === "draft" || state === "discarded") &&
+      ((state === "draft" && message) || state === "discarded") &&
       html`<p class="banner"><${Icon} name="comment" /><span><strong>${decision[state]}</strong> ${message}</span></p>`
     }`;
 }
