@@ -7,19 +7,21 @@ import os
 import re
 from contextlib import suppress
 from functools import cache
-from itertools import count
+from itertools import combinations, count
+from random import Random
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from redraft.core.errors import RedraftError
-from redraft.units.sheet.formula.address import Area
+from redraft.units.sheet.formula.address import Area, parse_area
 from redraft.units.sheet.unit import UNIT
 from tests.support import sheets
 from tests.support.sheets import merged
 
 ACTORS = ("trunk", "first", "second")
+RANDOM = st.integers(0, 2**32).map(Random)
 DRAFT = st.sampled_from(ACTORS[1:])
 
 
@@ -41,7 +43,7 @@ def contents(snapshot):
         used = sheet.used_range()
         rows = zip(used.get_formulas(), used.get_values(), strict=True)
         cells = [[formula or value for formula, value in zip(*row, strict=True)] for row in rows]
-        found.append((sheet.name, used.address, cells, sheet.merged_ranges()))
+        found.append((sheet.name, used.address, cells, sheet.merged_ranges(), sheet.notes()))
     return found
 
 
@@ -84,8 +86,14 @@ def make_edit(book, draw, token):
         lambda: book.add_sheet(draw.choice(["New", "Extra"])).cell(1, 1).set_value(token()),
         lambda: sheet.rename(draw.choice(["New", "Renamed"])),
         lambda: sheet.move_to(draw.randint(1, 2)),
-        lambda: write_over(sheet.duplicate().used_range()),
+        lambda: (write_over((copy := sheet.duplicate()).used_range()), copy.range("A:Z").remove_notes()),
         draw.choice([sheet.delete, sheet.set_hidden]),
+        lambda: cell.set_note(token()),
+        lambda: draw.choice([cell.set_link, area.set_link])("https://example.com/") if cell.get_value() else None,
+        lambda: draw.choice([lambda: area.set_dropdown(["yes", "no"]), area.add_data_bars, area.remove_notes])(),
+        lambda: sheet.add_chart("column", "C1:D4"),
+        lambda: sheet.range(draw.choice(["A1:C5", "B3:C6"])).add_table(),
+        lambda: [table.append_rows([[token()]]) for table in sheet.tables()],
     ]
     draw.choice(edits)()
 
@@ -98,7 +106,7 @@ class Histories(RuleBasedStateMachine):
         self.merges = []
         self.numbers = count(100)
 
-    @rule(draw=st.randoms(use_true_random=True))
+    @rule(draw=RANDOM)
     def everybody_edits(self, draw):
         for actor in ACTORS:
             for _ in range(draw.randint(0, 3)):
@@ -125,7 +133,7 @@ class Histories(RuleBasedStateMachine):
         after, before = self.merges.pop()
         self.heads["trunk"] = checked_merge(after, self.heads["trunk"], before, take)
 
-    @rule(actor=DRAFT, draw=st.randoms(use_true_random=True))
+    @rule(actor=DRAFT, draw=RANDOM)
     def skip(self, actor, draw):
         base, draft = self.bases[actor], self.heads[actor]
         ids = [change.id for change in sheets.changes(base, draft)]
@@ -160,6 +168,10 @@ def assert_sound(snapshot):
     assert contents(sheets.read(data)) == contents(snapshot)
     names = [sheet.name.casefold() for sheet in sheets.workbook(snapshot).sheets()]
     assert len(names) == len(set(names))
+    for sheet in sheets.workbook(snapshot).sheets():
+        blocks = [parse_area(each) for each in (*sheet.merged_ranges(), *(t.range().address for t in sheet.tables()))]
+        assert not any(left.overlap(right) for left, right in combinations(blocks, 2))
+        assert all(table.range().get_values()[0] == table.columns() for table in sheet.tables())
 
 
 TestHistories = Histories.TestCase

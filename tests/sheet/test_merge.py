@@ -252,6 +252,25 @@ def test_a_table_fills_its_new_row(swapped):
     assert (arbiter.warnings, column(result, "B2:B4")) == ([], [2, 10, 4])
 
 
+@either_way
+def test_a_new_formula_follows_a_renamed_name_and_holds_on_to_a_deleted_one(base, swapped):
+    named, use = edit(base, 'workbook.define_name("Rate", "=2")'), put("F2", "=Rate*3")
+    result, arbiter = merge(named, 'workbook.rename_name("Rate", "Tax")', use, swapped)
+    assert (arbiter.conflicts, formulas(result, "F2")) == ({}, [["=Tax*3"]])
+    result, arbiter = merge(named, 'workbook.delete_name("Rate")', use, swapped, take=1)
+    assert (len(arbiter.conflicts), values(result, "F2")) == (1, [[6]])
+
+
+@either_way
+def test_deleting_a_tables_column_that_a_new_formula_uses_is_a_conflict(base, swapped):
+    table = edit(base, 's.range("A1:D5").add_table("Sales")')
+    result, arbiter = merge(table, "s.delete_columns(1)", put("Notes!B1", "=COUNTA(Sales[item])"), swapped, take=1)
+    assert ([each.kind for each in arbiter.conflicts.values()], values(result, "Notes!B1")) == (
+        ["columns-deleted"],
+        [[4]],
+    )
+
+
 @pytest.mark.parametrize(
     ("trunk", "named"),
     [(put("B2", 2), "Data!G1 (300, now 310)"), ("s.delete_rows(4)", "Data!G1"), (put("A2", "x"), None), (SORT, None)],

@@ -85,7 +85,7 @@ def report():
         sheet.set_h_pagebreaks([5])
         sheet.freeze_panes(2, 0)
         sheet.set_column("B:B", 30)
-        sheet.set_row(3, 40)
+        sheet.set_row(3, 45)
         chart = book.add_chart({"type": "column"})
         chart.add_series({"values": "=Data!$B$3:$B$5"})
         sheet.insert_chart("H4", chart)
@@ -115,7 +115,7 @@ def test_every_kind_of_reference_follows(report):
     assert (sheet["E7"].hyperlink.target, sheet["F7"].hyperlink.location) == ("https://example.com/", "'Q3'!C6")
     assert (sheet["G5"].value.ref, sheet["G5"].value.text) == ("G5:G7", "=C5:C7*2")
     assert (sheet.print_area, sheet.row_breaks.brk[0].id) == ("'Q3'!$B$3:$F$10", 7)
-    assert (round(sheet.column_dimensions["C"].width), sheet.row_dimensions[6].height) == (31, 40)
+    assert (round(sheet.column_dimensions["C"].width), sheet.row_dimensions[6].height) == (31, 45)
     assert b"<x:Row>5</x:Row><x:Column>1</x:Column>" in found["xl/drawings/vmlDrawing1.vml"]
     assert re.search(rb"<xdr:from><xdr:col>8<.*?<xdr:row>5<", found["xl/drawings/drawing1.xml"])
     assert b"<c:f>'Q3'!$C$5:$C$7</c:f>" in found["xl/charts/chart1.xml"]

@@ -123,7 +123,8 @@ def test_a_fault_is_found(rule, script):
         's.add_text_box("Short", 850, 100, 400, 50)',
         's.add_text_box("Left", 60, 100, 600, 50); s.add_text_box("Right", 400, 100, 200, 50)',
         's.add_text_box("Corner", 0, 0, 99, 30); s.add_shape("ellipse", 0, 0, 500, 500)',
-        's.add_text_box("Seen", 100, 100, 400, 50); s.add_shape("rectangle", 0, 0, 500, 500).set_fill("#FFFF00", opacity=0.2)',
+        's.add_text_box("Seen", 100, 100, 400, 50)\n'
+        's.add_shape("rectangle", 0, 0, 500, 500).set_fill("#FFFF00", opacity=0.2)',
         's.add_shape("rectangle", 0, 0, 500, 500); s.add_text_box("On blue", 100, 100, 400, 50, color="#FFFFFF")',
         's.add_shape("rectangle", 0, 0, 200, 99, text="On yellow", fill="#FFFF00")',
         f's.add_image({png(40, 40)}, 0, 0, 200, 100, fit="cover")',

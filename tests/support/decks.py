@@ -93,6 +93,7 @@ def _assert_sound_part(root, link_ids):
     numbers = [each.get("id") for each in root.iter("{*}cNvPr") if not list(each.iterancestors("{*}Fallback"))]
     assert len(numbers) == len(set(numbers))
     assert {each.get("id") or each.get("spid") for each in root.iter("{*}stCxn", "{*}endCxn", "{*}spTgt")} <= {*numbers}
+    assert all(len(names.getparent()) == 3 for names in root.iter("{*}cNvPr"))
     for body in root.iter("{*}txBody"):
         assert etree.QName(body[0]).localname == "bodyPr" and body.find("{*}p") is not None
     for table in root.iter("{*}tbl"):

@@ -142,8 +142,10 @@ class Tree:
 
     def children(self, id: int, *kinds: str) -> list[int]:
         """In order; only those of `kinds`, if any are given."""
-        children = self._family(id)
-        return [child for child in children if self._kinds[child] in kinds] if kinds else list(children)
+        children, known = self._family(id), self._kinds
+        return (
+            [child for child in children if (known.get(child) or self.kind(child)) in kinds] if kinds else children[:]
+        )
 
     def index(self, id: int) -> int:
         """Its place among all its siblings, from 0."""

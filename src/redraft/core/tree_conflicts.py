@@ -27,8 +27,8 @@ def in_words(value: Any) -> str:
     return "not set" if value is None else excerpt(str(value))
 
 
-def quoted(text: str) -> str:
-    return f"“{excerpt(text.replace(chr(10), ' ¶ '))}”" if text.strip() else "nothing"
+def quoted(text: str, length: int = 60) -> str:
+    return f"“{excerpt(text.replace(chr(10), ' ¶ '), length)}”" if text.strip() else "nothing"
 
 
 class Questions:
@@ -69,15 +69,23 @@ class Questions:
         message += f"Trunk made it {in_words(values[1])}, and this draft {in_words(values[2])}."
         return _side(self._ask(id, (aspect, repr(stored)), aspect, message, values))
 
-    def deletion(self, id: int, deleter: Side, edits: Collection[int]) -> Side:
+    def deletion(self, id: int, deleter: Side, edits: Collection[int], followers: Collection[int] = ()) -> Side:
+        """`followers` go with it, though they lie elsewhere in the tree."""
         editor: Side = "draft" if deleter == "trunk" else "trunk"
         kept = self._trees[2 if deleter == "trunk" else 1]
-        values = [self._dialect.content(tree, id) if id in tree else None for tree in self._trees]
+        values = [self._content(tree, id, followers) if id in tree else None for tree in self._trees]
         message = f"{sentence(_WHO[deleter])} deleted {self._dialect.location(self._trees[0], id)}"
         message += f" ({quoted(values[0])})" if isinstance(values[0], str) and values[0].strip() else ""
         message += f", but {_WHO[editor]} changed it."
         unseen = repr([(each, kept.node(each).props, kept.node(each).text) for each in sorted(edits)])
         return _side(self._ask(id, ("deleted", unseen), "deleted", message, values))
+
+    def emptied(self, table: int, kind: str) -> Side:
+        values = [self._dialect.content(tree, table) for tree in self._trees]
+        message = (
+            f"Between them, trunk and this draft deleted every {kind} of {self.location(table)}. Choose whose stay."
+        )
+        return _side(self._ask(table, ("emptied", kind), "deleted", message, values))
 
     def move(self, id: int) -> Side:
         values = [self._dialect.location(tree, id) if id in tree else None for tree in self._trees]
@@ -95,6 +103,15 @@ class Questions:
         base, trunk, draft = versions
         conflict = Conflict(kind="part", location=name, message=message, base=base, trunk=trunk, draft=draft)
         return _side(self._arbiter.decide(key, conflict))
+
+    def _content(self, tree: Tree, id: int, followers: Collection[int]) -> Any:
+        content = self._dialect.content(tree, id)
+        if not isinstance(content, str):
+            return content
+        texts = ((each, tree.plain(each).strip()) for each in followers if each in tree)
+        return content + "".join(
+            f"\n{sentence(self._dialect.location(tree, each))}: {text}" for each, text in texts if text not in content
+        )
 
     def _home(self, id: int) -> Tree:
         return next(tree for tree in (*self._trees[1:], self._trees[0]) if id in tree)

@@ -73,6 +73,15 @@ def kin_groups(pairs: Iterable[tuple[int, int]]) -> list[set[int]]:
     return [group for id, group in sorted(group_of.items()) if id == min(group)]
 
 
+def head_of(dialect: Dialect, tree: Tree, top: int, among: set[int]) -> int:
+    """The subtree, of those that `among` covers, with which the one at `top` comes and goes."""
+    if (leader := dialect.leader(tree, top)) is None or leader not in among:
+        return top
+    while tree.parent(leader) in among:
+        leader = tree.parent(leader)
+    return leader
+
+
 def reading_order(tree: Tree, id: int) -> list[int]:
     """A sort key."""
     key = []

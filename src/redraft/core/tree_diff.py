@@ -14,7 +14,7 @@ from redraft.core.richtext import Format, RichText, plain
 from redraft.core.snapshot import Id, Record, Snapshot
 from redraft.core.tree import CHILDREN, NODES, Tree
 from redraft.core.tree_conflicts import in_words, quoted, sentence
-from redraft.core.tree_delta import Delta, kin_groups, paragraphs_in, reading_order
+from redraft.core.tree_delta import Delta, head_of, kin_groups, paragraphs_in, reading_order
 from redraft.core.words import excerpt, word_diff
 
 _NAMED_PHRASES = 3
@@ -98,8 +98,7 @@ class _Differ:
         teams: dict[int, list[int]] = {}
         tops = {id for id in ids if tree.parent(id) not in ids}
         for id in sorted(tops):
-            leader = self._dialect.leader(tree, id)
-            teams.setdefault(leader if leader is not None and leader in tops else id, []).append(id)
+            teams.setdefault(head_of(self._dialect, tree, id, ids), []).append(id)
         for id, team in teams.items():
             content = self._dialect.content(tree, id)
             text = content if isinstance(content, str) else ""

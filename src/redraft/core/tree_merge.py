@@ -17,7 +17,7 @@ from redraft.core.stream import Paragraphs
 from redraft.core.text_merge import Side, TextMerge
 from redraft.core.tree import CHILDREN, NODES, ROOT, Node, Tree
 from redraft.core.tree_conflicts import Questions
-from redraft.core.tree_delta import Delta, kin_groups, paragraphs_in
+from redraft.core.tree_delta import Delta, head_of, kin_groups, paragraphs_in
 from redraft.core.tree_tables import square_tables
 
 _NAMED_READS = 5
@@ -190,12 +190,14 @@ class _Merge:
         placed = editing.added | editing.moved
         for id in sorted(placed | {id for id in editing.kept & doomed if editing.edited(id)}):
             if (top := _doomed_top(editing, id, doomed)) is not None:
-                leader = self._dialect.leader(self._base, top)
-                edits.setdefault(leader if leader is not None and leader in doomed else top, []).append(id)
-        leaders = {id: self._dialect.leader(self._base, id) for id in doomed} if edits else {}
+                edits.setdefault(head_of(self._dialect, self._base, top, doomed), []).append(id)
+        teams: dict[int, list[int]] = {}
+        for id in sorted(doomed) if edits else ():
+            if editing.side.parent(id) not in doomed:
+                teams.setdefault(head_of(self._dialect, self._base, id, doomed), []).append(id)
         for top, ids in edits.items():
-            restore = self._ask.deletion(top, deleter, ids) != deleter
-            roots = [top, *(id for id, leader in leaders.items() if leader == top)]
+            roots = [top, *(id for id in teams.get(top, ()) if id != top)]
+            restore = self._ask.deletion(top, deleter, ids, roots[1:]) != deleter
             for id in (id for root in roots for id in editing.side.walk(root)):
                 if id in doomed:
                     self._plan[id] = editing.side.peek(id) if restore else None

@@ -25,6 +25,14 @@ def square_tables(dialect: Dialect, merged: Tree, theirs: Delta, ours: Delta, qu
     for table in sorted(theirs.reordered & ours.reordered):
         if not all(table in tree and (tree.stored(table) or Node("")).kind == "table" for tree in (merged, ours.base)):
             continue
+        for kind in ("column", "row"):
+            sides = {"trunk": theirs.side, "draft": ours.side}
+            if not merged.children(table, kind) and all(
+                table in each and each.children(table, kind) for each in sides.values()
+            ):
+                source = sides[questions.emptied(table, kind)]
+                for id in source.children(table, kind):
+                    _restore_column(merged, source, id) if kind == "column" else merged.restore(source, id)
         for deleter, own, other in ("trunk", ours, theirs), ("draft", theirs, ours):
             if table not in own.side:
                 continue

@@ -9,7 +9,7 @@ from redraft.render.slides.display import PX, Glyph, Run
 from redraft.render.text import shape
 
 # The commonest signs of Wingdings and Symbol, which keep them in a private range.
-_SYMBOLS = {
+SYMBOLS = {
     0xF000 + code: sign
     for code, sign in zip(
         bytes.fromhex("e0dfe1e2e8e7f34a4cfcfbdeaeb7b3a3b1b4b061626d447020"), "→←↑↓➔←⇔☺☹✓✗⇒→•≥≤±×°αβμΔπ ", strict=True
@@ -56,7 +56,7 @@ def letter(run: Run, family: str) -> Lettering:
             spots = _evened(glyphs, spots, face, scale)
             placed += [(face, each.glyph_id, *spot) for each, spot in zip(glyphs, spots, strict=True)]
             continue
-        shaped = shape(_text_of(glyphs, run).translate(_SYMBOLS), family, run.bold, run.italic)
+        shaped = shape(_text_of(glyphs, run).translate(SYMBOLS), family, run.bold, run.italic)
         missing |= shaped.missing
         if len(shaped.glyphs) == len(glyphs) and shaped.advance == EM * len(glyphs):
             # Square characters keep the engine's spacing, which may be justified.

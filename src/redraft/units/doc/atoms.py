@@ -145,7 +145,7 @@ def inline_picture(link: str, width: float, height: float, description: str, str
     about = element("wp:docPr", {"id": markup.token("drawing"), "name": "Picture", "descr": description or None})
     graphic = element("a:graphic", {"xmlns:a": f"{base}/main"}, picture_data(link, width, height, strict))
     frame = {"xmlns:wp": f"{base}/wordprocessingDrawing", "distT": 0, "distB": 0, "distL": 0, "distR": 0}
-    content = element("wp:extent", _extent(width, height)) + about + graphic
+    content = element("wp:extent", extent(width, height)) + about + graphic
     return inline.run_atom(element("w:drawing", None, element("wp:inline", frame, content)))
 
 
@@ -153,13 +153,13 @@ def picture_data(link: str, width: float, height: float, strict: bool) -> str:
     element, namespace = fragments.element, f"{_DRAWING_NAMESPACES[strict]}/picture"
     names = '<pic:nvPicPr><pic:cNvPr id="0" name="Picture"/><pic:cNvPicPr/></pic:nvPicPr>'
     fill = element("a:blip", {"r:embed": link}) + "<a:stretch><a:fillRect/></a:stretch>"
-    shape = f'<a:xfrm><a:off x="0" y="0"/>{element("a:ext", _extent(width, height))}</a:xfrm>'
+    shape = f'<a:xfrm><a:off x="0" y="0"/>{element("a:ext", extent(width, height))}</a:xfrm>'
     shape += '<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
     parts = names + element("pic:blipFill", None, fill) + element("pic:spPr", None, shape)
     return element("a:graphicData", {"uri": namespace}, element("pic:pic", {"xmlns:pic": namespace}, parts))
 
 
-def _extent(width: float, height: float) -> dict[str, int]:
+def extent(width: float, height: float) -> dict[str, int]:
     return {"cx": round(width * EMU_PER_POINT), "cy": round(height * EMU_PER_POINT)}
 
 
@@ -170,5 +170,5 @@ def drawing_size(atom: str) -> tuple[float, float] | None:
 
 def resized(atom: str, width: float, height: float) -> str:
     """The frame and the outermost shape in it take the size."""
-    across, down = _extent(width, height).values()
+    across, down = extent(width, height).values()
     return _EXTENT.sub(lambda found: f"{found[1]}{across}{found[3]}{down}", atom, count=2)

@@ -1,7 +1,8 @@
 """Edits to paragraphs that keep the document around them whole."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from redraft.core import richtext
@@ -9,7 +10,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.richtext import Format, RichText, Span, updated
 from redraft.core.tree import Node, Tree
 from redraft.ooxml import fragments
-from redraft.units.doc import atoms, inline, markup, places, resources, tidying
+from redraft.units.doc import atoms, inline, markup, places, resources, sections, tidying
 from redraft.units.doc.markup import tag
 from redraft.units.doc.styles import style_id, styles_of
 
@@ -138,7 +139,7 @@ def delete(tree: Tree, ids: list[int]) -> None:
     paragraphs = [each for id in ids for each in tree.walk(id) if tree.kind(each) == "paragraph"]
     notes = {note for id in paragraphs for note in atoms.notes_in(tree.peek(id))}
     spans = (span for id in paragraphs for span in tree.node(id).text or [])
-    loose = [span for span in atoms.unpaired(spans) if not _belongs_to(span, notes)]
+    loose = [span for span in atoms.unpaired(spans) if not belongs_to(span, notes)]
     if loose:
         others = places.paragraphs_under(tree, places.story_of(tree, ids[0]))
         before, after = others[: others.index(paragraphs[0])], others[others.index(paragraphs[-1]) + 1 :]
@@ -147,12 +148,23 @@ def delete(tree: Tree, ids: list[int]) -> None:
             tree.update(before[-1], text=[*(tree.node(before[-1]).text or []), *closers])
         if (openers := [span for span in loose if span not in closers]) and after:
             tree.update(after[0], text=[*openers, *(tree.node(after[0]).text or [])])
-    for id in ids:
-        tree.delete(id)
+    with dropping_unused_margins(tree, paragraphs):
+        for id in ids:
+            tree.delete(id)
     for kind in {kind for kind, _ in notes}:
         for note in tree.children(places.story(tree, f"{kind}s"), kind):
             if (kind, atoms.note_id(tree, note)) in notes:
                 tree.delete(note)
+
+
+@contextmanager
+def dropping_unused_margins(tree: Tree, paragraphs: list[int]) -> Iterator[None]:
+    """The headers and footers of a section whose break goes with these paragraphs go too."""
+    ending = any(sections.ends_section(tree.peek(id)) for id in paragraphs)
+    before = set(sections.references(tree).values()) if ending else set()
+    yield
+    for story in before.difference(sections.references(tree).values()) if before else ():
+        tree.delete(story)
 
 
 def delete_note(tree: Tree, note: int) -> None:
@@ -160,7 +172,7 @@ def delete_note(tree: Tree, note: int) -> None:
     key = {(tree.kind(note), atoms.note_id(tree, note))}
     for id, node in tree.load_all():
         if node.kind == "paragraph" and f"<w:{tree.kind(note)}R" in atoms.markup_of(node):
-            tree.update(id, text=[span for span in tree.node(id).text or [] if not _belongs_to(span, key)])
+            tree.update(id, text=[span for span in tree.node(id).text or [] if not belongs_to(span, key)])
     tree.delete(note)
 
 
@@ -186,7 +198,7 @@ def _unshown_boxes(tree: Tree, id: int) -> list[int]:
     return [box for box in tree.children(id) if markup.token("box", tree.node(box).props["key"]) not in text]
 
 
-def _belongs_to(span: Span, notes: set[tuple[str, str]]) -> bool:
+def belongs_to(span: Span, notes: set[tuple[str, str]]) -> bool:
     atom = span.atom or ""
     found = tidying.REFERENCE.fullmatch(fragments.inner(atom) if atom.startswith("<w:r>") else atom)
     return bool(found and (found[1], found[2]) in notes)

@@ -7,6 +7,7 @@ from typing import Any
 from redraft.core.errors import RedraftError
 from redraft.core.richtext import Format, checked_text, updated
 from redraft.ooxml import fragments
+from redraft.units.arguments import choice, number
 from redraft.units.doc import markup
 from redraft.units.doc.markup import attribute, is_on, points, tag, twips, with_attributes
 from redraft.units.doc.styles import Styles
@@ -20,7 +21,7 @@ SWITCHES = {
     "hidden": "vanish",
 }
 LAYOUT_SWITCHES = {"keep_with_next": "keepNext", "page_break_before": "pageBreakBefore"}
-ALIGNMENTS = {"left": "left", "center": "center", "right": "right", "justify": "both"}
+_ALIGNMENTS = ("left", "center", "right", "justify")
 _ALIGNMENT_NAMES = {"both": "justify", "start": "left", "end": "right"}
 _HIGHLIGHTS = ("yellow", "green", "cyan", "magenta", "blue", "red", "lightGray", "darkGray", "none")
 _SCRIPTS = {"superscript": "superscript", "subscript": "subscript", "normal": "baseline"}
@@ -29,16 +30,8 @@ LONGEST = 1584
 """Word's largest measure, in points."""
 
 
-def choice(name: str, value: object, options: Mapping[str, str] | tuple[str, ...]) -> str:
-    if not isinstance(value, str) or value not in options:
-        raise RedraftError("invalid-argument", f"{name} cannot be {value!r}.", f"Use one of: {', '.join(options)}.")
-    return options[value] if isinstance(options, Mapping) else value
-
-
-def measure(name: str, value: object, least: float = 0, most: float = LONGEST) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
-        raise RedraftError("invalid-argument", f"{name} cannot be {value!r}.", f"Use a number from {least} to {most}.")
-    return value
+def measure(value: object, name: str, least: float = 0, most: float = LONGEST) -> float:
+    return number(value, name, least, most)
 
 
 def hex_color(value: object) -> str:
@@ -56,15 +49,15 @@ def font_changer(inherited: Callable[[Format], Format], **wanted: Any) -> Callab
     wanted = {key: value for key, value in wanted.items() if value is not None}
     changes: Format = {}
     if "size" in wanted:
-        halves = round(measure("size", wanted["size"], 1, 1638) * 2)
+        halves = round(measure(wanted["size"], "size", 1, 1638) * 2)
         changes |= {"w:sz": tag("sz", halves), "w:szCs": tag("szCs", halves)}
     if "color" in wanted:
         changes["w:color"] = tag("color", hex_color(wanted["color"]))
     if "highlight" in wanted:
-        highlight = choice("highlight", wanted["highlight"], _HIGHLIGHTS)
+        highlight = choice(wanted["highlight"], "highlight", _HIGHLIGHTS)
         changes["w:highlight"] = None if highlight == "none" else tag("highlight", highlight)
     if "script" in wanted:
-        changes["w:vertAlign"] = tag("vertAlign", choice("script", wanted["script"], _SCRIPTS))
+        changes["w:vertAlign"] = tag("vertAlign", _SCRIPTS[choice(wanted["script"], "script", _SCRIPTS)])
     if "style" in wanted:
         changes["w:rStyle"] = tag("rStyle", wanted["style"])
 
@@ -97,19 +90,24 @@ def with_layout(props: Mapping[str, Any], strict: bool = False, **wanted: Any) -
         f"w:{name}": tag(name, None if wanted[key] else 0) for key, name in LAYOUT_SWITCHES.items() if key in wanted
     }
     if "align" in wanted:
-        changes["w:jc"] = tag("jc", choice("align", wanted["align"], ALIGNMENTS | {"left": left, "right": right}))
+        changes["w:jc"] = tag(
+            "jc",
+            {"left": left, "right": right, "center": "center", "justify": "both"}[
+                choice(wanted["align"], "align", _ALIGNMENTS)
+            ],
+        )
     spacing: dict[str, object] = {}
     for side in ("before", "after"):
         if (key := f"space_{side}") in wanted:
-            spacing |= {side: twips(measure(key, wanted[key])), f"{side}Lines": None, f"{side}Autospacing": None}
+            spacing |= {side: twips(measure(wanted[key], key)), f"{side}Lines": None, f"{side}Autospacing": None}
     if "line_spacing" in wanted:
-        spacing |= {"line": round(measure("line_spacing", wanted["line_spacing"], 0.1, 10) * 240), "lineRule": "auto"}
+        spacing |= {"line": round(measure(wanted["line_spacing"], "line_spacing", 0.1, 10) * 240), "lineRule": "auto"}
     indents: dict[str, object] = {}
     for key, side in (("indent", left), ("right_indent", right)):
         if key in wanted:
-            indents |= {side: twips(measure(key, wanted[key], -LONGEST)), f"{side}Chars": None}
+            indents |= {side: twips(measure(wanted[key], key, -LONGEST)), f"{side}Chars": None}
     if "first_line_indent" in wanted:
-        first = measure("first_line_indent", wanted["first_line_indent"], -LONGEST)
+        first = measure(wanted["first_line_indent"], "first_line_indent", -LONGEST)
         indents |= dict.fromkeys(("firstLine", "hanging", "firstLineChars", "hangingChars"))
         indents["hanging" if first < 0 else "firstLine"] = twips(abs(first))
     for name, values in (("spacing", spacing), ("ind", indents)):

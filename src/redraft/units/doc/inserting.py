@@ -56,14 +56,14 @@ def column_widths(widths: Sequence[object], count: int) -> list[float]:
     if len(widths) != count:
         message = f"The table has {count} columns, but {len(widths)} widths were given."
         raise RedraftError("invalid-argument", message, "Give one for each column, in points.")
-    return [formats.measure("A width", width, 1) for width in widths]
+    return [formats.measure(width, "A width", 1) for width in widths]
 
 
 def picture(
     tree: Tree, near: int, image: Image, size: tuple[float | None, float | None], description: str, strict: bool
 ) -> Span:
     """With no size it has its own, made smaller if the line is too short for that."""
-    width, height = (None if side is None else formats.measure("A picture's size", side, 1) for side in size)
+    width, height = (None if side is None else formats.measure(side, "A picture's size", 1) for side in size)
     if width is None and height is None:
         width = min(image.width, tables.room_in(tree, near))
     return atoms.inline_picture(

@@ -8,8 +8,7 @@ from redraft.core.snapshot import Snapshot
 from redraft.core.tree import ROOT, Tree
 from redraft.core.words import excerpt, split_words
 from redraft.ooxml import fragments
-from redraft.units.doc import atoms, formats, inline, markup, places, sections, tables, toc
-from redraft.units.doc.blocks import NOTES
+from redraft.units.doc import atoms, formats, inline, markup, notes, places, sections, tables, toc
 from redraft.units.doc.dialect import DIALECT, link_in
 from redraft.units.doc.styles import Styles, styles_of
 
@@ -24,8 +23,9 @@ def document(snapshot: Snapshot) -> dict[str, Any]:
     found = places.members(tree, body, "table")
     deepest = max(n for n in range(1, 10) if n == 1 or sum(level <= n for _, level in headings) <= _LISTED)
     outline = [(id, level) for id, level in headings if level <= deepest][:_LISTED]
-    notes = [id for kind in NOTES for id in tree.children(places.story(tree, f"{kind}s"), kind)]
-    others = [id for id in [*tree.children(ROOT, "header", "footer"), *notes] if tree.plain(id).strip()]
+    others = [
+        id for id in [*tree.children(ROOT, "header", "footer"), *notes.every_note(tree)] if tree.plain(id).strip()
+    ]
     index = _index(tree, 1, _LISTED)
     reply = {
         "paragraph_count": len(places.members(tree, body, "paragraph")),

@@ -75,6 +75,17 @@ def story_at(tree: Tree, holder: int, key: str) -> int | None:
     return story_for_link(tree, fragments.attributes(reference).get("r:id", ""))
 
 
+def references(tree: Tree) -> dict[tuple[int, str], int]:
+    """(section, key such as `header default`) -> story."""
+    pairs = (
+        (holder, key, each) for holder in holders(tree) for key, each in settings(tree, holder).items() if " " in key
+    )
+    found = {
+        (holder, key): story_for_link(tree, fragments.attributes(each).get("r:id", "")) for holder, key, each in pairs
+    }
+    return {place: story for place, story in found.items() if story}
+
+
 def story_for_link(tree: Tree, link: str) -> int | None:
     stories = {id: tree.peek(id).props for id in tree.children(ROOT, "header", "footer")}
     if found := markup.TOKEN.fullmatch(link):

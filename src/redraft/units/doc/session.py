@@ -3,9 +3,10 @@
 from functools import cached_property
 
 from redraft.core.snapshot import Snapshot
+from redraft.units.arguments import invalid
 from redraft.units.doc import places
 from redraft.units.doc.dialect import DIALECT
-from redraft.units.doc.facade.base import Part, invalid
+from redraft.units.doc.facade.base import Part
 from redraft.units.doc.facade.container import Cell, Note, Story
 from redraft.units.doc.facade.document import Document
 from redraft.units.doc.facade.paragraph import Paragraph

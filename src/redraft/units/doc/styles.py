@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from redraft.core.errors import RedraftError
 from redraft.core.ids import digest
-from redraft.core.tree import Node, Tree
+from redraft.core.tree import Tree
 from redraft.ooxml import fragments
 from redraft.ooxml.package import PARTS, Package
 from redraft.units.doc import markup
@@ -89,14 +89,17 @@ class Styles:
         styles = self._paragraph_style(props), markup.attribute(format.get("w:rStyle"))
         return _layered(self._default["rPr"], *(self.inherited(id, "rPr") for id in styles), format)
 
+    def style_of(self, tree: Tree, id: int) -> str:
+        """The id of a paragraph's style. It reads no more of a raw paragraph than it must."""
+        raw = tree.peek(id).raw
+        if raw is not None and "<w:pStyle" not in raw:
+            return self.normal
+        return found[1] if raw and (found := _RAW_STYLE.match(raw)) else self._paragraph_style(tree.node(id).props)
+
     def heading_level(self, tree: Tree, id: int) -> int | None:
-        """From 1 to 9. It reads no more of a raw paragraph than it must."""
-        node: Node = tree.peek(id)
-        if node.raw is None or "<w:outlineLvl" in node.raw or "\n" in node.raw:
-            props = tree.node(id).props
-            style, own = self._paragraph_style(props), props.get("w:outlineLvl")
-        else:
-            style, own = (found[1] if (found := _RAW_STYLE.match(node.raw)) else self.normal), None
+        """From 1 to 9."""
+        style, raw = self.style_of(tree, id), tree.peek(id).raw
+        own = tree.node(id).props.get("w:outlineLvl") if raw is None or "<w:outlineLvl" in raw else None
         if level := own or self.inherited(style, "pPr").get("w:outlineLvl"):
             return number + 1 if 0 <= (number := markup.integer(level)) < 9 else None
         return int(found[1]) if (found := _HEADING.fullmatch(self.name(style))) else None

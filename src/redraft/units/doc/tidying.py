@@ -12,6 +12,11 @@ from redraft.units.doc import blocks, inline, markup
 
 REFERENCE = re.compile(r'<w:(footnote|endnote|comment)(?:Reference|RangeStart|RangeEnd) [^>]*?w:id="([^"]*)"[^>]*/>')
 _NOTE = re.compile(r'<w:(footnote|endnote|comment) [^>]*?w:id="([^"]*)"')
+_EDGE = re.compile(
+    r'<w:bookmark\w+ w:id="(?P<bookmark>\x01[^"]*)"[^>]*/>|<w:instrText(?: [^>]*)?(?<!/)>[^<]*</w:instrText>'
+    r'|<w:fldChar [^>]*?w:fldCharType="(?P<field>\w+)"[^>]*?(?:/>|>.*?</w:fldChar>)',
+    re.DOTALL,
+)
 _PROPERTY_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "core-properties",
     "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "extended-properties",
@@ -33,10 +38,38 @@ def consistent(stories: Sequence[tuple[Node, str]], changed: Sequence[bool]) -> 
         return not found or found.groups() in referred or not markup.TOKEN.match(found[2])
 
     texts = [REFERENCE.sub(reference, text) if referred - notes else text for _, text in stories]
+    texts = [_with_whole_ranges(text) if flag else text for text, flag in zip(texts, changed, strict=True)]
     return [
         "".join(filter(wanted, fragments.split(text))) if node.kind[:-1] in blocks.NOTES else text
         for (node, _), text in zip(stories, texts, strict=True)
     ]
+
+
+def _with_whole_ranges(text: str) -> str:
+    """A merge or a skipped change can leave half of a field or of a new bookmark, or two copies of one."""
+    unwanted: list[re.Match[str]] = []
+    fields: list[list[re.Match[str]]] = []
+    halves: dict[str, list[re.Match[str]]] = {}
+    for found in _EDGE.finditer(text):
+        if found["bookmark"]:
+            halves.setdefault(found["bookmark"], []).append(found)
+        elif found["field"] == "begin":
+            fields.append([found])
+        elif not fields:
+            unwanted.append(found)
+        elif found["field"] == "end":
+            fields.pop()
+        else:
+            fields[-1].append(found)
+    unwanted += [found for field in fields for found in field]
+    for marks in halves.values():
+        start, end = (
+            next((each for each in marks if each[0].startswith(f"<w:bookmark{edge}")), None) for edge in ("S", "E")
+        )
+        unwanted += [each for each in marks if not (start and end and each in (start, end))]
+    for found in sorted(unwanted, key=re.Match.start, reverse=True):
+        text = text[: found.start()] + text[found.end() :]
+    return text
 
 
 def separators(story: str) -> str:

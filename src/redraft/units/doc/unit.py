@@ -9,10 +9,10 @@ from redraft.core.errors import RedraftError
 from redraft.core.merge import Arbiter
 from redraft.core.pages import Pages
 from redraft.core.snapshot import Snapshot
-from redraft.core.tree import Seed
+from redraft.core.tree import NODES, Seed
 from redraft.ooxml.package import Package
 from redraft.render.picture import Picture
-from redraft.units.doc import inspect, lint, places, toc, tracked
+from redraft.units.doc import inspect, lint, notes, places, toc, tracked
 from redraft.units.doc.builtin_styles import blank_package
 from redraft.units.doc.dialect import DIALECT
 from redraft.units.doc.facade.container import Cell, Note, Story
@@ -74,12 +74,17 @@ class DocumentType:
         return Diff(tree_diff.diff(DIALECT, base, draft))
 
     def without(self, base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Snapshot:
-        return tree_diff.without(DIALECT, base, draft, change_ids)
+        added = {id for id, old, _ in base.changes(draft, NODES) if old is None}
+        return notes.mend(tree_diff.without(DIALECT, base, draft, change_ids), [base, draft], added)[0]
 
     def merge(
         self, base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, reads: Sequence[Any] = ()
     ) -> Snapshot:
-        return tree_merge.merge(DIALECT, base, trunk, draft, arbiter, reads)
+        merged = tree_merge.merge(DIALECT, base, trunk, draft, arbiter, reads)
+        if arbiter.conflicts:
+            merged, notices = notes.mend(merged, [trunk, draft])
+            arbiter.warnings += notices
+        return merged
 
     def draw(self, snapshot: Snapshot, scope: Scope) -> list[Picture]:
         from redraft.units.doc.layout import view

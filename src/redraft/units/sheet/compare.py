@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from redraft.core.snapshot import same
 from redraft.units.sheet.book import FILES, Book
-from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.cells import Cell, same_value
 from redraft.units.sheet.features import Feature, FeatureOwner
 from redraft.units.sheet.formula.address import Area
@@ -145,4 +144,9 @@ def blocks(cells: Iterable[tuple[int, int, T]]) -> list[tuple[Area, list[tuple[i
         if leader(index) != index:
             groups[leader(index)] += group
     whole = (sorted(group, key=lambda cell: cell[:2]) for index, group in enumerate(groups) if leaders[index] == index)
-    return [(around_all(Area(row, column, row, column) for row, column, _ in group), group) for group in whole]
+    return [(_around(group), group) for group in whole]
+
+
+def _around(cells: list[tuple[int, int, T]]) -> Area:
+    columns = [column for _, column, _ in cells]
+    return Area(cells[0][0], min(columns), cells[-1][0], max(columns))

@@ -42,7 +42,7 @@ class Lines:
         self.collection = collection
 
     def get(self, id: int) -> LineFormat:
-        return self.edits[id] if id in self.edits else self.imported(id)
+        return self.edits[id] if id in self.edits else self.imported(id) if self._runs else {}
 
     def imported(self, id: int) -> LineFormat:
         index = bisect_right(self._firsts, id) - 1

@@ -18,6 +18,7 @@ from redraft.units.sheet.cells import Cell, Formula, IdBox
 from redraft.units.sheet.formula import rewrite
 from redraft.units.sheet.formula.bound import Bound, Link, pack, unpack
 from redraft.units.sheet.formula.grid import Host
+from redraft.units.sheet.formula.own_row import keeps_to_its_row
 from redraft.units.sheet.formula.references import FIXED_BOTTOM, FIXED_LEFT, FIXED_RIGHT, FIXED_TOP, NO_AREA
 
 MOVES = "moves"
@@ -134,7 +135,7 @@ def permute(book: Book, move: Move, carry: Callable[[Bound, Host, Host], Bound] 
     """
 
     def shifted(formula: Bound, source: Host, target: Host) -> Bound:
-        return rewrite.copy(formula, book, source, target, sorting=True)
+        return formula if keeps_to_its_row(formula) else rewrite.copy(formula, book, source, target, sorting=True)
 
     carry = carry or (rewrite.rehost if move.is_cut else shifted)
     written: dict[tuple[int, int], dict[int, Cell | None]] = defaultdict(dict)

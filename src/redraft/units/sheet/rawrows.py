@@ -9,11 +9,13 @@ from typing import NamedTuple
 from redraft.ooxml import xml
 from redraft.units.sheet.cells import Cell, Error, Formula, Value
 from redraft.units.sheet.dates import to_serial
-from redraft.units.sheet.formula.address import column_number, parse_area
+from redraft.units.sheet.formula.address import column_name, column_number, parse_area
 from redraft.units.sheet.text import decode_text, parse_fragment, read_item, unescape
 
 CELL = re.compile(rb'<c r="([A-Z]+)\d+"([^>/]*)(?:/>|>(.*?)</c>)', re.DOTALL)
 """Groups: column letters, the other attributes, content."""
+
+FILLED = re.compile(rb"<(?:v|f|is)[\s>]")
 
 _USUAL_CELL = re.compile(
     rb'<c r="([A-Z]+)\d+"([^>/]*)(?:/>|>(?:<f([^>/]*)(?:/>|>([^<]*)</f>))?(?:<v>([^<]*)</v>)?</c>|>(.*?)</c>)',
@@ -81,6 +83,16 @@ def read_cells(raw: bytes, row: int, context: RowContext) -> Iterator[tuple[int,
             except ValueError:
                 value = unescape(stored).strip() or None
         yield column, Cell(value, style, formula, rich, metadata)
+
+
+def read_cell(raw: bytes, row: int, column: int, context: RowContext) -> Cell | None:
+    found = _cell_pattern(column).search(raw)
+    return next(read_cells(found[0], row, context))[1] if found else None
+
+
+@lru_cache(maxsize=1024)
+def _cell_pattern(column: int) -> re.Pattern[bytes]:
+    return re.compile(CELL.pattern.replace(b"([A-Z]+)", column_name(column).encode()), re.DOTALL)
 
 
 def _number(stored: bytes) -> int | float:

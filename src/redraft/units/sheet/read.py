@@ -18,7 +18,7 @@ from redraft.units.sheet.formula.address import MAX_COLUMNS, match_area
 from redraft.units.sheet.kinds import KINDS
 from redraft.units.sheet.lines import COLUMN_ATTRIBUTES, ROW_ATTRIBUTES, LineFormat, read_format
 from redraft.units.sheet.markup import dump, is_true, link_id
-from redraft.units.sheet.rawrows import CELL, attributes_of, column_of
+from redraft.units.sheet.rawrows import CELL, FILLED, attributes_of, column_of
 from redraft.units.sheet.sheetdata import SplitSheet, split_sheet_part, without_prefix
 from redraft.units.sheet.text import unescape
 
@@ -28,7 +28,6 @@ _SHARED_FIRST = re.compile(rb"""<f( [^>]*?\bt=["']shared["'][^>/]*)>([^<]+)</f>"
 _ARRAY = re.compile(rb"""<f [^>]*?\bt=["'](?:array|dataTable)["'][^>]*>""")
 _CELL_ADDRESS = re.compile(rb'<c r="([A-Z]+)(\d+)"')
 _FILLED_CELL = rb'<c r="(?!(?:%b)[0-9])([A-Z]+)[0-9]+"[^>/]*>(?!</c>)'
-_FILLED = re.compile(rb"<(?:v|f|is)[\s>]")
 _MOST_SEARCHES = 12
 
 
@@ -98,7 +97,7 @@ class _Reader:
             if attached.kind in KINDS and KINDS[attached.kind].attached:
                 self._read_part(id, attached)
         first, last = (
-            next((row for row in order if _FILLED.search(split.rows[row])), 0)
+            next((row for row in order if FILLED.search(split.rows[row])), 0)
             for order in (split.rows, reversed(split.rows))
         )
         return {

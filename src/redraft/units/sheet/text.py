@@ -32,9 +32,10 @@ def escape(text: str) -> str:
 
 def unescape(content: bytes) -> str:
     """The text of an element that has no children."""
-    if b"&" in content or b"\r" in content:
-        return decode_text(xml.parse(b"<t>%b</t>" % content).text or "")
-    return decode_text(content.decode())
+    text = content.decode()
+    if "&" in text or "\r" in text:
+        text = xml.parse(b"<t>%b</t>" % content).text or ""
+    return decode_text(text)
 
 
 def read_item(content: bytes) -> tuple[str, str | None]:

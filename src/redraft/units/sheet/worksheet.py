@@ -1,7 +1,7 @@
 """One sheet of a Book: its axes, cells and formats, by position and by id."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -25,9 +25,10 @@ from redraft.units.sheet.features import FeatureOwner
 from redraft.units.sheet.formula.address import GRID, MAX_COLUMNS, MAX_ROWS, Area, column_name
 from redraft.units.sheet.formula.bound import Bound, bind_imported, typed_text
 from redraft.units.sheet.formula.grid import Host
+from redraft.units.sheet.formula.own_row import count_own_row
 from redraft.units.sheet.lines import Lines
 from redraft.units.sheet.markup import is_true, make
-from redraft.units.sheet.rawrows import RowContext, read_cells
+from redraft.units.sheet.rawrows import FILLED, RowContext, read_cell, read_cells
 from redraft.units.sheet.styles import Style
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ Row = Mapping[int, Cell]
 """Column id -> cell. It may hold deleted columns."""
 
 _CACHED_ROWS = 4096
+_FEW_CELLS = 4
 _DEFAULT_WIDTH_PADDING = 1.140625
 
 
@@ -60,6 +62,7 @@ class Worksheet(FeatureOwner):
         self._imported_rows: dict[int, Row] = {}
         self._shared: dict[int, tuple[int, int, str] | None] = {}
         self._merged: tuple[object, list[Area]] = None, []
+        self._filled_down: dict[tuple[int | str, ...], Bound] = {}
         self._context = RowContext(book.string, self.shared_formula, book.date1904)
 
     @property
@@ -140,7 +143,16 @@ class Worksheet(FeatureOwner):
         return dict(read_cells(raw, row_id, self._context))
 
     def cell_by_id(self, row_id: int, column_id: int) -> Cell:
-        return self.row(row_id).get(column_id) or self.blank(row_id, column_id)
+        if (cells := self._rows.get(row_id)) is not None:
+            return cells.get(column_id) or self.blank(row_id, column_id)
+        if column_id in (edits := self.book.editor.get(self.cells_collection, row_id, ())):
+            return decode_cell(edits[column_id])
+        return self._imported_cell(row_id, column_id) or self.blank(row_id, column_id)
+
+    def cells_by_id(self, row_id: int, column_ids: Sequence[int]) -> list[Cell]:
+        if len(column_ids) > _FEW_CELLS:
+            self.row(row_id)
+        return [self.cell_by_id(row_id, id) for id in column_ids]
 
     def cell(self, row: int, column: int) -> Cell:
         return self.cell_by_id(self.rows.id_at(row), self.columns.id_at(column))
@@ -159,14 +171,20 @@ class Worksheet(FeatureOwner):
     def value_by_id(self, row_id: int, column_id: int) -> Value:
         if column_id in (results := self.book.editor.get(self.results_collection, row_id, ())):
             return decode_value(results[column_id])
-        return self.row(row_id).get(column_id, BLANK).value
+        return self.cell_by_id(row_id, column_id).value
 
     def bound(self, formula: Formula, row_id: int, column_id: int) -> Bound:
         """The bound form of the formula in that cell, whether it was imported or written."""
         if not isinstance(formula.source, str):
             return formula.source
         first = Host(self.id, row_id - formula.offset[0], column_id - formula.offset[1])
-        return bind_imported(formula.source, self.book, first)
+        pattern = first.column, *formula.source.split(str(first.row))
+        if (known := self._filled_down.get(pattern)) is None:
+            known = bind_imported(formula.source, self.book, first)
+            # If the row's number stands only in references to that row, any row with this pattern binds alike.
+            if count_own_row(known) == len(pattern) - 2 and len(self._filled_down) < _CACHED_ROWS:
+                self._filled_down[pattern] = known
+        return known
 
     def formula_text(self, cell: Cell, row_id: int, column_id: int) -> str | None:
         """As people read it, with its `=`."""
@@ -212,10 +230,12 @@ class Worksheet(FeatureOwner):
 
     def put_cells(self, row_id: int, cells: Mapping[int, Cell | None]) -> None:
         """Writes cells of one row, with no checks. None removes a cell."""
-        editor, imported = self.book.editor, self.imported_row(row_id)
+        editor = self.book.editor
+        if len(cells) > _FEW_CELLS:
+            self.imported_row(row_id)
         edits = editor.get(self.cells_collection, row_id, {})
         for column, cell in cells.items():
-            original = imported.get(column) or self.blank(row_id, column)
+            original = self._imported_cell(row_id, column) or self.blank(row_id, column)
             if same_cell(cell := cell or self.blank(row_id, column), original):
                 edits.pop(column, None)
             else:
@@ -271,6 +291,12 @@ class Worksheet(FeatureOwner):
     def add_merged(self, area: Area) -> None:
         self.add_feature("mergeCell", make("mergeCell", ref=area))
 
+    def has_content(self, row_id: int) -> bool:
+        """Whether any cell of a row holds a value or formula."""
+        if not self.book.editor.get(self.cells_collection, row_id):
+            return FILLED.search(self.book.editor.get(self.raw_collection, row_id, b"")) is not None
+        return any(not cell.is_blank for cell in self.row(row_id).values())
+
     def last_row(self) -> int:
         """The last row with a value or formula; 0 on an empty sheet."""
         return self._extent.edge_row(last=True)
@@ -311,6 +337,15 @@ class Worksheet(FeatureOwner):
     @cached_property
     def last_imported_row(self) -> int:
         return int(self.origin.get("last_row", 0))
+
+    def _imported_cell(self, row_id: int, column_id: int) -> Cell | None:
+        """Reads no other cell of its row."""
+        if row_id > self.last_imported_row or column_id > MAX_COLUMNS:
+            return None
+        if (cells := self._imported_rows.get(row_id)) is not None:
+            return cells.get(column_id)
+        raw = self.book.editor.get(self.raw_collection, row_id)
+        return read_cell(raw, row_id, column_id, self._context) if raw else None
 
     @cached_property
     def _array_places(self) -> set[tuple[int, int]]:

@@ -17,7 +17,7 @@ def named(deck: Deck, slide: int, noun: str) -> Props:
     """What every new shape has."""
     taken = {deck.name(shape) for shape in deck.all_shapes(slide)}
     name = next(name for number in range(1, len(taken) + 2) if (name := f"{noun} {number}") not in taken)
-    return {NUMBER: str(fresh_number()), NAME: name, "nv/kind": "", "nv/nvPr": ""}
+    return {NUMBER: str(fresh_number()), NAME: name, "nv/nvPr": ""}
 
 
 def set_box(deck: Deck, shape: int, area: Rect) -> None:
@@ -75,6 +75,7 @@ def group(deck: Deck, shapes: list[int]) -> int:
         "spPr/xfrm/chExt": geometry.extent_markup(area.width, area.height, "a:chExt"),
     }
     props = named(deck, deck.slide_of(parent), "Group") | geometry.placed("group", area) | inner
+    props["nv/kind"] = "<p:cNvGrpSpPr/>"
     made = deck.add(parent, Seed(Node("group", props)), deck.index(shapes[-1]) + 1)
     for shape in shapes:
         deck.move(shape, made)

@@ -58,6 +58,7 @@ def blank_package() -> Package:
     write(master, "theme", "ppt/theme/theme1.xml", theme(), THEME_TYPE)
     package.relate(main, "theme", "ppt/theme/theme1.xml")
     write(main, "presProps", "ppt/presProps.xml", f"<p:presentationPr {declarations('p')}/>")
+    write(main, "viewProps", "ppt/viewProps.xml", f"<p:viewPr {declarations('p')}/>")
     write(main, "tableStyles", "ppt/tableStyles.xml", f'<a:tblStyleLst {declarations("a")} def="{TABLE_STYLE}"/>')
     presentation = (
         f'<p:presentation {declarations("a", "r", "p")} saveSubsetFonts="1">'

@@ -84,6 +84,7 @@ def drawn_shape(kind: str, width: float, height: float) -> Props:
     rounding = min(16667, round(100000 * _CORNER_RADIUS / max(min(width, height), 1))) if name == "roundRect" else None
     is_line = "Brace" in name
     return {
+        "nv/kind": "<p:cNvSpPr/>",
         "spPr/geometry": preset(name, rounding),
         "style": _style(line=2 * is_line, fill=int(not is_line), text="tx1" if is_line else "lt1"),
         "txBody/bodyPr/@wrap": "square",
@@ -94,6 +95,7 @@ def drawn_shape(kind: str, width: float, height: float) -> Props:
 def line(route: str, arrows: str) -> Props:
     ends = ARROWS[arguments.choice(arrows, "The arrows", ARROWS)]
     return {
+        "nv/kind": "",
         "spPr/geometry": preset(ROUTES[arguments.choice(route, "The route", ROUTES)]),
         "style": _style(line=2, fill=0, text="tx1"),
         **{f"spPr/ln/{end}": f'<a:{end} type="triangle"/>' for end in ends},

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from redraft.core.errors import RedraftError
 from redraft.core.richtext import checked_text
 from redraft.core.tree import Tree
+from redraft.units.arguments import invalid
 from redraft.units.doc import places
 from redraft.units.proxy import Proxy
 
@@ -42,16 +43,6 @@ class Part(Proxy):
         if not isinstance(other, Part) or self._tree.kind(other._id) not in ("paragraph", "table"):
             raise invalid(f"Expected a paragraph or a table, not {other!r}.", "Pass one such as document.paragraph(3).")
         return other._id
-
-
-def invalid(message: str, hint: str) -> RedraftError:
-    return RedraftError("invalid-argument", message, hint)
-
-
-def whole_number(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
-        raise invalid(f"{name} cannot be {value!r}.", f"Use a whole number from {least} to {most}.")
-    return value
 
 
 def listed(name: str, values: object) -> Sequence[object]:

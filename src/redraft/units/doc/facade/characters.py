@@ -9,8 +9,9 @@ from redraft.core.richtext import Format, RichText, Span, checked_text
 from redraft.core.words import excerpt
 from redraft.ooxml import fragments
 from redraft.ooxml.images import attached_image
+from redraft.units.arguments import choice, invalid, whole_number
 from redraft.units.doc import atoms, editing, formats, inline, inserting, inspect, places
-from redraft.units.doc.facade.base import Part, invalid, whole_number
+from redraft.units.doc.facade.base import Part
 from redraft.units.doc.styles import style_id, styles_of
 
 _FIELDS = {"page": "PAGE", "pages": "NUMPAGES"}
@@ -164,11 +165,11 @@ class Characters(Part):
         old = spans[index := places.pick(self._drawings(), number, "image")]
         across, down = (max(side, 0.01) for side in atoms.drawing_size(old.atom or "") or (1, 1))
         scale = (
-            formats.measure("height", height, 1) / down
+            formats.measure(height, "height", 1) / down
             if width is None
-            else formats.measure("width", width, 1) / across
+            else formats.measure(width, "width", 1) / across
         )
-        size = across * scale, down * scale if height is None else formats.measure("height", height, 1)
+        size = across * scale, down * scale if height is None else formats.measure(height, "height", 1)
         spans[index] = inline.atom(atoms.resized(old.atom or "", *size), old.format)
         self._tree.update(self._id, text=spans)
         return self
@@ -195,7 +196,7 @@ class Characters(Part):
         >>> line.append_page_number("pages").get_text()
         'Page 1 of 1'
         """
-        return self._append(inline.field(formats.choice("which", which, _FIELDS), "1", self._shared_format()))
+        return self._append(inline.field(_FIELDS[choice(which, "which", _FIELDS)], "1", self._shared_format()))
 
     def append_reference(self, bookmark: str) -> Self:
         """Add a cross-reference at its end. It shows the bookmark's text, and Word keeps it up to date.
@@ -259,8 +260,8 @@ class Characters(Part):
     def _ranges(self, text: str | None, start: int | None = None, end: int | None = None) -> list[tuple[int, int]]:
         whole = self._plain
         if text is None:
-            first = whole_number("start", start or 0, 0, len(whole))
-            return [(first, whole_number("end", len(whole) if end is None else end, first, len(whole)))]
+            first = whole_number(start or 0, "start", 0, len(whole))
+            return [(first, whole_number(len(whole) if end is None else end, "end", first, len(whole)))]
         if not (starts := richtext.occurrences(whole, checked_text(text))):
             message = f"{text!r} is not in {places.location(self._tree, self._id)}."
             raise RedraftError("not-found", message, f"It reads: {excerpt(whole, 200)}")

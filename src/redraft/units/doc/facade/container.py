@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from redraft.core.richtext import checked_text
 from redraft.core.tree import Node, Seed
 from redraft.core.words import differing
+from redraft.units.arguments import choice, whole_number
 from redraft.units.doc import editing, formats, inserting, markup, places
-from redraft.units.doc.facade.base import Part, cell_texts, listed, whole_number
+from redraft.units.doc.facade.base import Part, cell_texts, listed
 from redraft.units.doc.markup import tag
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ class Container(Part):
         >>> document.append_heading("Risks", 2).heading_level
         2
         """
-        return self.append_paragraph(text, f"Heading {level}" if whole_number("level", level, 0, 9) else "Title")
+        return self.append_paragraph(text, f"Heading {level}" if whole_number(level, "level", 0, 9) else "Title")
 
     def append_list(self, items: Sequence[str], kind: str = "bullet") -> list["Paragraph"]:
         """Add a list at the end: `bullet`, or `number` counting from 1. Each tab before an item is one level deeper.
@@ -111,7 +112,7 @@ class Container(Part):
         [{'kind': 'number', 'level': 1}, {'kind': 'number', 'level': 2}]
         """
         texts = [checked_text(item) for item in listed("items", items)]
-        list_id = editing.new_list(self._tree, formats.choice("kind", kind, ("bullet", "number")))
+        list_id = editing.new_list(self._tree, choice(kind, "kind", ("bullet", "number")))
         added = []
         for text in texts:
             level = min(8, len(text) - len(text := text.lstrip("\t")))
@@ -211,7 +212,7 @@ class Cell(Story):
         if fill is not None:
             self._tree.set_props(self._id, {"w:shd": formats.shading(fill)})
         if vertical_align is not None:
-            side = formats.choice("vertical_align", vertical_align, ("top", "center", "bottom"))
+            side = choice(vertical_align, "vertical_align", ("top", "center", "bottom"))
             self._tree.set_props(self._id, {"w:vAlign": tag("vAlign", side)})
         return self
 

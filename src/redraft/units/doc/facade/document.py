@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 from redraft.core.richtext import checked_text, updated
 from redraft.core.tree import ROOT
+from redraft.units.arguments import choice, invalid, whole_number
 from redraft.units.doc import atoms, editing, formats, inline, markup, places, sections, toc
 from redraft.units.doc.builtin_styles import BUILT_IN
-from redraft.units.doc.facade.base import Part, invalid, whole_number
+from redraft.units.doc.facade.base import Part
 from redraft.units.doc.facade.container import Container, Note, Story
 from redraft.units.doc.facade.section import Section
 from redraft.units.doc.markup import tag
@@ -57,7 +58,7 @@ class Document(Container):
         >>> document.paragraph(3).get_text()
         'Summary\\t1'
         """
-        levels, node = whole_number("levels", levels, 1, 9), editing.paragraph("")
+        levels, node = whole_number(levels, "levels", 1, 9), editing.paragraph("")
         anchor = None if after is None else self._block(after)
         if anchor is not None and places.container(self._tree, anchor) != self._id:
             raise invalid("A table of contents goes in the body.", "Pass one of document.paragraphs().")
@@ -167,7 +168,7 @@ class Document(Container):
         >>> "Heading 1" in document.styles()
         True
         """
-        formats.choice("type", type, ("paragraph", "character", "table"))
+        choice(type, "type", ("paragraph", "character", "table"))
         return [style.name for style in styles_of(self._tree).by_id.values() if style.type == type]
 
     def define_style(self, name: str, based_on: str | None = None, **formats_and_layout: Any) -> None:

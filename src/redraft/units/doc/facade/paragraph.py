@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from redraft.core.richtext import updated
+from redraft.units.arguments import choice, invalid, whole_number
 from redraft.units.doc import atoms, editing, formats, inline, inserting, markup, places
-from redraft.units.doc.facade.base import cell_texts, invalid, listed, whole_number
+from redraft.units.doc.facade.base import cell_texts, listed
 from redraft.units.doc.facade.characters import Characters
 from redraft.units.doc.styles import styles_of
 
@@ -110,7 +111,7 @@ class Paragraph(Characters):
             props = updated(props, {"w:pStyle": None} if self.get_style() == "List Paragraph" else {})
             props |= {"w:numPr": editing.numbering("0", 0)} if styles.list_of(tree, props) else {}
         else:
-            kind, level = formats.choice("kind", kind, ("bullet", "number")), whole_number("level", level, 1, 9)
+            kind, level = choice(kind, "kind", ("bullet", "number")), whole_number(level, "level", 1, 9)
             near = [each for each in (id, self._neighbour(-1)) if each and not restart]
             lists = (styles.list_of(tree, tree.node(each).props) for each in near)
             list_id = next((each[0] for each in lists if each and each[2] == kind), None) or editing.new_list(
@@ -194,7 +195,7 @@ class Paragraph(Characters):
         'business review'
         """
         tree, id = self._tree, self._id
-        return self._session.paragraph(editing.split(tree, id, whole_number("offset", offset, 0, len(self._plain))))
+        return self._session.paragraph(editing.split(tree, id, whole_number(offset, "offset", 0, len(self._plain))))
 
     def join_next(self) -> Self:
         """Move the next paragraph's text to the end of this one.
@@ -210,8 +211,9 @@ class Paragraph(Characters):
         if tree.children(id) and tree.children(other):
             raise invalid("Both paragraphs anchor text boxes.", "Move the text with set_text() instead.")
         section = tree.node(other).props.get(inline.SECTION) or tree.node(id).props.get(inline.SECTION)
-        tree.join(id, other)
-        tree.set_props(id, {inline.SECTION: section})
+        with editing.dropping_unused_margins(tree, [id]):
+            tree.join(id, other)
+            tree.set_props(id, {inline.SECTION: section})
         return self
 
     def move_after(self, other: "Paragraph | Table") -> Self:

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from redraft.core.ids import fresh_id
-from redraft.core.tree import ROOT, Node, Seed
+from redraft.core.tree import ROOT, Node, named_id
+from redraft.units.arguments import choice, invalid
 from redraft.units.doc import formats, inserting, sections
-from redraft.units.doc.facade.base import Part, invalid
+from redraft.units.doc.facade.base import Part
 from redraft.units.doc.facade.container import Story
 from redraft.units.doc.markup import tag, twips, with_attributes
 
@@ -55,11 +55,11 @@ class Section(Part):
         page = sections.page_of(props)
         width, height = page.width, page.height
         if isinstance(size, list | tuple) and len(size) == 2:
-            width, height = (formats.measure("size", side, 36) for side in size)
+            width, height = (formats.measure(side, "size", 36) for side in size)
         elif size is not None:
-            width, height = sorted(_PAPERS[formats.choice("size", size, tuple(_PAPERS))], reverse=width > height)
+            width, height = sorted(_PAPERS[choice(size, "size", tuple(_PAPERS))], reverse=width > height)
         if orientation is not None:
-            wide = formats.choice("orientation", orientation, ("portrait", "landscape")) == "landscape"
+            wide = choice(orientation, "orientation", ("portrait", "landscape")) == "landscape"
             width, height = sorted((width, height), reverse=wide)
         if size is not None or orientation is not None:
             props["w:pgSz"] = tag(
@@ -67,11 +67,11 @@ class Section(Part):
             )
         if margins is not None:
             lengths = margins if isinstance(margins, list | tuple) and len(margins) == 4 else (margins,) * 4
-            sides = {side: twips(formats.measure("margins", each)) for side, each in zip(_SIDES, lengths, strict=True)}
+            sides = {side: twips(formats.measure(each, "margins")) for side, each in zip(_SIDES, lengths, strict=True)}
             old = props.get("w:pgMar") or tag("pgMar", header=720, footer=720, gutter=0)
             props["w:pgMar"] = with_attributes(old, "pgMar", **sides)
         if columns is not None:
-            props["w:cols"] = tag("cols", num=int(formats.measure("columns", columns, 1, 12)), space=720)
+            props["w:cols"] = tag("cols", num=int(formats.measure(columns, "columns", 1, 12)), space=720)
         page = sections.page_of(props)
         if min(page.column, page.height - page.top - page.bottom) < _LEAST_TEXT:
             raise invalid("That leaves no room for text on the page.", "Use smaller margins or a larger page.")
@@ -101,7 +101,7 @@ class _Margin(Story):
 
     def __init__(self, session: "DocumentSession", holder: int, noun: str, pages: str) -> None:
         super().__init__(session, holder)
-        self._noun, self._type = noun, formats.choice("pages", pages, ("default", "first"))
+        self._noun, self._type = noun, choice(pages, "pages", ("default", "first"))
 
     def __repr__(self) -> str:
         return f"<{self._noun}>"
@@ -117,8 +117,10 @@ class _Margin(Story):
     def _writable(self) -> int:
         changes = {"w:titlePg": tag("titlePg")} if self._type == "first" else {}
         if (story := self._story()) is None:
-            key = f"{self._noun}-{fresh_id():x}"
-            story = self._tree.add(ROOT, Seed(Node(self._noun, {"key": key})))
+            # Two drafts that both start this header write in the same one.
+            key = f"{self._noun}-{self._type}-{self._node}"
+            if (story := named_id(key)) not in self._tree:
+                self._tree.add(ROOT, Node(self._noun, {"key": key}), name=key)
             changes[f"{self._noun} {self._type}"] = inserting.story_reference(self._noun, self._type, key)
         sections.change(self._tree, self._node, changes)
         return story

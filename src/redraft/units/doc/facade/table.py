@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+from redraft.units.arguments import invalid, whole_number
 from redraft.units.doc import editing, inserting, inspect, places, tables
-from redraft.units.doc.facade.base import Part, cell_texts, invalid, listed, whole_number
+from redraft.units.doc.facade.base import Part, cell_texts, listed
 from redraft.units.doc.facade.container import Cell
 from redraft.units.doc.markup import tag
 from redraft.units.doc.styles import style_id
@@ -38,7 +39,7 @@ class Table(Part):
 
         >>> document.table(1).cell(2, 2).set_text("1,300")
         """
-        row, column = whole_number("row", row, 1, self.row_count), whole_number("column", column, 1, self.column_count)
+        row, column = whole_number(row, "row", 1, self.row_count), whole_number(column, "column", 1, self.column_count)
         if (id := tables.cell_at(self._tree, self._id, row - 1, column - 1)) is None:
             raise invalid(f"Row {row} has no cell in column {column}.", "get_values() shows None where there is none.")
         return Cell(self._session, id)
@@ -87,8 +88,8 @@ class Table(Part):
         >>> document.table(1).insert_rows(2, [["West", 410, "2%"]]).cell(2, 1).get_text()
         'West'
         """
-        whole_number("before", before, 1, self.row_count + 1)
-        values = [[]] * whole_number("rows", rows, 1, _MOST_ROWS) if isinstance(rows, int) else listed("rows", rows)
+        whole_number(before, "before", 1, self.row_count + 1)
+        values = [[]] * whole_number(rows, "rows", 1, _MOST_ROWS) if isinstance(rows, int) else listed("rows", rows)
         texts = cell_texts(values)
         if any(len(line) > self.column_count for line in texts):
             raise invalid(f"A row has more values than the {self.column_count} columns.", "Insert columns first.")
@@ -121,8 +122,8 @@ class Table(Part):
         >>> document.table(1).insert_columns(4).set_values([["Target"]], column=4).get_values()[0]
         ['Region', 'Revenue', 'Growth', 'Target']
         """
-        whole_number("before", before, 1, self.column_count + 1)
-        for _ in range(whole_number("count", count, 1, tables.MOST_COLUMNS - self.column_count)):
+        whole_number(before, "before", 1, self.column_count + 1)
+        for _ in range(whole_number(count, "count", 1, tables.MOST_COLUMNS - self.column_count)):
             tables.insert_column(self._tree, self._id, before - 1)
         return self
 
@@ -164,8 +165,8 @@ class Table(Part):
         '1,240\\n7%'
         """
         self.cell(row, column)
-        down = range(row - 1, row - 1 + whole_number("rows", rows, 1, self.row_count - row + 1))
-        across = range(column - 1, column - 1 + whole_number("columns", columns, 1, self.column_count - column + 1))
+        down = range(row - 1, row - 1 + whole_number(rows, "rows", 1, self.row_count - row + 1))
+        across = range(column - 1, column - 1 + whole_number(columns, "columns", 1, self.column_count - column + 1))
         return Cell(self._session, tables.merge_cells(self._tree, self._id, down, across))
 
     def set_style(self, name: str) -> Self:
@@ -212,7 +213,7 @@ class Table(Part):
         return places.members(self._tree, self._id, "row")
 
     def _doomed(self, noun: str, first: int, count: int, size: int) -> range:
-        whole_number("count", count, 1, size - whole_number("first", first, 1, size) + 1)
+        whole_number(count, "count", 1, size - whole_number(first, "first", 1, size) + 1)
         if count == size:
             raise invalid(f"A table must keep one {noun}.", "Call delete() to delete the whole table.")
         return range(count)

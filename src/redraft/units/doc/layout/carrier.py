@@ -14,8 +14,11 @@ from redraft.core.tree import ROOT, Node, Seed, Tree
 from redraft.ooxml import fragments
 from redraft.ooxml.package import CONTENT_TYPES, RELATIONSHIPS, Package, relationships_part
 from redraft.units.doc import blocks, markup, places, sections
+from redraft.units.doc.inline import SECTION
+from redraft.units.doc.layout import corrections
 from redraft.units.doc.layout.simplify import Asset, Simple, simplify
 from redraft.units.doc.layout.stand_ins import SQUARE_FAMILY, marker_png, square_font
+from redraft.units.doc.styles import Styles, styles_of
 from redraft.units.doc.write import Writer
 
 PARAGRAPH_LINK = "https://paragraph.invalid/"
@@ -46,8 +49,10 @@ def build(snapshot: Snapshot, tree: Tree, characters: int | None) -> Carrier:
     main = package.main_part
     needed = [link for link in package.relationships(main) if link.kind in _NEEDED_KINDS and link.target in package]
     types = ""
-    for part, kind in {main: "document.main", **{link.target: link.kind for link in needed}}.items():
+    shared: list[str] = []
+    for part, kind in {**{link.target: link.kind for link in needed}, main: "document.main"}.items():
         text, links = _plain(package, part), []
+        text = corrections.numbering(text, styles_of(tree)) if kind == "numbering" else text
         for id in dict.fromkeys(_OWN_LINK.findall(text)):
             if id in builder.assets:
                 parts[name := f"word/media/{id}.png"] = marker = marker_png(len(assets))
@@ -55,7 +60,10 @@ def build(snapshot: Snapshot, tree: Tree, characters: int | None) -> Carrier:
                 links.append(_link(id, "image", f"/{name}"))
             else:
                 links.append(_link(id, "hyperlink", PARAGRAPH_LINK + id[1:], "External"))
+        shared += links
         if part == main:
+            # The engine looks up every story's links among the body's.
+            links = shared
             links += [_link(link.id, link.kind, f"/{link.target}") for link in needed]
             links.append(_link("fonts", "fontTable", "/word/square.xml"))
         parts[part], parts[relationships_part(part)] = text.encode(), _links(links)
@@ -72,39 +80,62 @@ class _Builder:
         self.whole = True
 
     def story(self, id: int) -> Seed:
-        node, children = self._tree.peek(id), places.blocks(self._tree, id)
+        node, children = self._tree.peek(id), self._shown(id)
         self._part = node.props.get("part")
-        seeds = list(self._body(children)) if node.kind == "body" else self._seeds(id)
+        seeds = list(self._body(children) if node.kind == "body" else self._seeds(children))
         return Seed(replace(node, props=node.props | {"digest": ""}), seeds)
 
     def _body(self, children: list[int]) -> Iterator[Seed]:
-        for id in children:
-            if self._left is not None and self._left < 0:
+        for id, seed in zip(children, self._seeds(children), strict=True):
+            yield seed
+            if self._left is not None and self._left < 0 and id != children[-1]:
                 self.whole = False
-                yield Seed(Node("section", sections.settings(self._tree, sections.holder_for(self._tree, id))))
+                following = children[children.index(id) + 1]
+                yield Seed(Node("section", corrections.section(self._tree, sections.holder_for(self._tree, following))))
                 return
-            if self._tree.kind(id) != "other":
-                yield self._seed(id)
 
-    def _seeds(self, parent: int) -> list[Seed]:
+    def _shown(self, parent: int) -> list[int]:
         tree = self._tree
+        if tree.kind(parent) == "textbox":
+            # The engine misplaces a table in a text box.
+            return [id for id in places.paragraphs_under(tree, parent) if tree.children(id) == []]
         separators = tree.kind(parent) in _STORY_KINDS[2:]
-        return [self._seed(id) for id in places.blocks(tree, parent) if separators or tree.kind(id) != "other"]
+        return [id for id in places.blocks(tree, parent) if separators or tree.kind(id) != "other"]
 
-    def _seed(self, id: int) -> Seed:
-        node = self._tree.peek(id)
-        if node.kind == "paragraph":
-            simple = simplify(id, node) if node.raw is None else _simplify_raw(id, node.raw)
-            self.assets |= {key: (asset, self._part) for key, asset in simple.assets.items()}
-            if self._left is not None:
-                self._left -= max(len(node.plain), 30)
-            node = Node("paragraph", raw=simple.markup)
-        return Seed(node, self._seeds(id))
+    def _seeds(self, ids: list[int]) -> Iterator[Seed]:
+        tree = self._tree
+        for index, id in enumerate(ids):
+            node = tree.peek(id)
+            if node.kind == "paragraph":
+                near = [self._style(ids[at]) if 0 <= at < len(ids) else None for at in (index - 1, index + 1)]
+                node = self._paragraph(id, (near[0] == self._style(id), near[1] == self._style(id)))
+            elif node.kind == "section":
+                node = Node("section", corrections.section(tree, id))
+            elif node.kind == "table" and node.raw:
+                node = replace(node, raw=corrections.table(node.raw))
+            yield Seed(node, list(self._seeds(self._shown(id))))
+
+    def _style(self, id: int) -> str | None:
+        return styles_of(self._tree).style_of(self._tree, id) if self._tree.kind(id) == "paragraph" else None
+
+    def _paragraph(self, id: int, alike: tuple[bool, bool]) -> Node:
+        tree, node = self._tree, self._tree.peek(id)
+        if node.raw is not None and not sections.ends_section(node):
+            simple = _simplify_raw(styles_of(tree), id, node.raw, alike)
+        else:
+            props = corrections.paragraph(styles_of(tree), tree.node(id).props, *alike)
+            props |= {SECTION: corrections.section(tree, id)} if SECTION in props else {}
+            simple = simplify(id, replace(tree.node(id), props=props))
+        self.assets |= {key: (asset, self._part) for key, asset in simple.assets.items()}
+        if self._left is not None:
+            self._left -= max(len(node.plain), 30)
+        return Node("paragraph", raw=simple.markup)
 
 
 @lru_cache(maxsize=1 << 15)
-def _simplify_raw(id: int, raw: str) -> Simple:
-    return simplify(id, blocks.thaw(Node("paragraph", raw=raw)))
+def _simplify_raw(styles: Styles, id: int, raw: str, alike: tuple[bool, bool]) -> Simple:
+    node = blocks.thaw(Node("paragraph", raw=raw))
+    return simplify(id, replace(node, props=corrections.paragraph(styles, node.props, *alike)))
 
 
 def _plain(package: Package, part: str) -> str:

@@ -10,8 +10,10 @@ from redraft.render.fonts import EM, Face, missing_characters, split_by_face
 from redraft.render.picture import Picture
 from redraft.render.scene import Rect, Scene
 from redraft.render.slides.bitmaps import bitmap_uri
+from redraft.render.slides.lettering import SYMBOLS
 from redraft.render.text import Font, text_width
 from redraft.units.doc import markup
+from redraft.units.doc.layout.corrections import INVISIBLE
 from redraft.units.doc.layout.page import Page
 from redraft.units.doc.layout.stand_ins import SQUARE_FAMILY
 from redraft.units.doc.resources import LINKS
@@ -26,7 +28,7 @@ def paint(snapshot: Snapshot, page: Page) -> Picture:
     scene = Scene(page.sheet.width, page.sheet.height)
     root = xml.parse(page.sheet.svg)
     _Painter(scene, snapshot, page, root).children(root)
-    scene.undrawn += [f"The layout left something out: {problem}" for problem in page.sheet.problems if _LOST(problem)]
+    scene.undrawn += [f"Left out: {problem}" for problem in page.sheet.problems if _LOST(problem)]
     return scene.picture(0, "")
 
 
@@ -51,10 +53,11 @@ class _Painter:
                 case "text":
                     self._text(element)
                 case "rect":
-                    scene.rect(_box(element), self._fill(element), **_style(element))
+                    # Smoothed edges would leave a seam between shaded cells.
+                    scene.rect(_box(element), self._fill(element), shape_rendering="crispEdges", **_style(element))
                 case "path":
                     scene.path(element.get("d", ""), self._fill(element), **_style(element))
-                case "line":
+                case "line" if element.get("stroke") != f"#{INVISIBLE}":
                     x1, y1, x2, y2 = (float(element.get(name, 0)) for name in ("x1", "y1", "x2", "y2"))
                     scene.polyline([(x1, y1), (x2, y2)], "none", **_style(element))
                 case "image":
@@ -70,7 +73,7 @@ class _Painter:
         return self._scene.gradient(stops, 90 if gradient.get("y1") != gradient.get("y2") else 0) if stops else "none"
 
     def _text(self, element: xml.Element) -> None:
-        text = element.text or ""
+        text = (element.text or "").translate(SYMBOLS)
         if not text.strip() or element.get("textLength") == "0":
             return
         family, weight = element.get("font-family", ""), element.get("font-weight", "normal")

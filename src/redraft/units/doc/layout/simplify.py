@@ -8,6 +8,7 @@ from redraft.core.richtext import Span, tidy, updated
 from redraft.core.tree import Node
 from redraft.ooxml import fragments
 from redraft.units.doc import atoms, editing, inline, markup
+from redraft.units.doc.layout import drawings
 from redraft.units.doc.layout.stand_ins import SQUARE_FAMILY
 from redraft.units.doc.markup import tag
 
@@ -22,9 +23,6 @@ _SHOWN = re.compile(
     r"(?:<w:r>)?<(w:(br|sym|ptab|ruby|\w+noteRef\w*|\w*eparator|pgNum|drawing|pict|object)|m:oMath\w*|mc:\w+)\b"
 )
 _UNSEEN = dict.fromkeys((inline.WITHIN, markup.ATTRIBUTES, "w:rPrChange", "w:pPrChange", "w:noProof", "w:webHidden"))
-_EMBED = re.compile(r'(<a:blip\b[^>]*? r:(?:embed|link)=")([^"]*)"[^>]*?(/?>)')
-_VML_SIZE = re.compile(r"\b(width|height):\s*([\d.]+(?:pt|in|cm|mm)?)")
-_DRAWN_BY_ENGINE = ("/picture", "wordprocessingShape", "wordprocessingGroup", "wordprocessingCanvas")
 
 
 class Asset(NamedTuple):
@@ -44,12 +42,17 @@ class Simple(NamedTuple):
 
 def simplify(id: int, node: Node) -> Simple:
     assets: dict[str, Asset] = {}
+
+    def marker(name: str, link: str) -> str:
+        assets[key := f"m{id}x{len(assets)}"] = Asset(id, name, link)
+        return key
+
     link = [f'<w:hyperlink r:id="p{id}">']
     spans: list[Span] = []
     for span, live in _visible(node.text or []):
         format = updated(span.format, _UNSEEN)
         if span.atom is not None:
-            spans.append(Span("", format, _with_markers(span.atom, id, assets)))
+            spans.append(Span("", format, drawings.with_markers(span.atom, marker)))
             continue
         for piece in _SCRIPTS.finditer(span.text):
             own = format | {"w:rFonts": _SQUARE} if piece[1] else format
@@ -57,8 +60,6 @@ def simplify(id: int, node: Node) -> Simple:
     if not spans:
         spans.append(Span(" ", editing.mark_format(node.props) | {inline.WITHIN: link}))
     props: dict[str, Any] = updated(node.props, _UNSEEN | editing.with_mark(editing.mark_format(node.props)))
-    if inline.SECTION in props:
-        props[inline.SECTION] = updated(props[inline.SECTION], {markup.ATTRIBUTES: None, "w:sectPrChange": None})
     return Simple(inline.write_paragraph(props, tidy(spans)), assets)
 
 
@@ -87,34 +88,3 @@ def _visible(text: list[Span]) -> Iterator[tuple[Span, bool]]:
             yield from ((each, True) for each in inline.field(instruction, span.text, span.format))
         elif span.text or _SHOWN.match(span.atom or ""):
             yield span, live
-
-
-def _with_markers(atom: str, paragraph: int, assets: dict[str, Asset]) -> str:
-    def marker(name: str, link: str) -> str:
-        assets[key := f"m{paragraph}x{len(assets)}"] = Asset(paragraph, name, link)
-        return key
-
-    if choice := fragments.find(atom, "mc:Choice"):
-        usable = "<w:drawing" in choice or not (fallback := fragments.find(atom, "mc:Fallback"))
-        whole = fragments.find(atom, "mc:AlternateContent") or ""
-        atom = atom.replace(whole, fragments.inner(choice if usable else fallback or ""))
-    if (data := fragments.find(atom, "a:graphicData")) is not None:
-        if fragments.attributes(data).get("uri", "").endswith(_DRAWN_BY_ENGINE):
-            return _EMBED.sub(lambda found: f'<a:blip r:embed="{marker("picture", found[2])}"{found[3]}', atom)
-        link = re.search(r' r:(?:id|dm)="([^"]*)"', data)
-        key = marker(atoms.describe(atom) or "drawing", link[1] if link else "")
-        width, height = atoms.drawing_size(atom) or (72, 72)
-        return atom.replace(data, atoms.picture_data(key, width, height, strict=False))
-    image = fragments.find(atom, "v:imagedata")
-    if (image or "<w:object" in atom) and "\x01box" not in atom and "position:absolute" not in atom:
-        sizes = {
-            key: markup.points(tag("x", value), "val", per_point=1) for key, value in _VML_SIZE.findall(atom)[::-1]
-        }
-        key = marker(atoms.describe(atom) or "picture", fragments.attributes(image).get("r:id", ""))
-        return atoms.inline_picture(key, sizes.get("width", 72), sizes.get("height", 72), "", strict=False).atom or ""
-    if image:
-        return atom.replace(
-            image,
-            fragments.element("v:imagedata", {"r:id": marker("picture", fragments.attributes(image).get("r:id", ""))}),
-        )
-    return atom

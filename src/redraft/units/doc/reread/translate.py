@@ -23,9 +23,8 @@ from redraft.units.doc.styles import package_of, store_style, styles_of
 from redraft.units.doc.write import RELATIONSHIP_ID
 
 _TAG = re.compile(
-    r"<(?:w:(?:[prt]|tbl)Style|w:basedOn|w:next|w:link|w:numId'
-    r'|w:bookmark\w+|w:(?:footnote|endnote|comment)\w*|wp:docPr) [^>]*>"
-    r'|<[^<>]* (?:r:\w+|o:relid)="[^>]*>'
+    r"<w:(?:(?:[pr]|tbl)Style|basedOn|next|link|numId|bookmark\w+|(?:footnote|endnote|comment)\w*) [^>]*>"
+    r'|<wp:docPr [^>]*>|<[^<>]* (?:r:\w+|o:relid)="[^>]*>'
 )
 _LEVEL_LOOK = re.compile(r'<w:(?:numFmt|start) w:val="([^"]*)"')
 _THEME_LOOK = re.compile(rb'<a:(?:srgbClr val|latin typeface)="([^"]*)"')
@@ -241,13 +240,9 @@ def _name(story: Node) -> object:
 
 
 def _margins(tree: Tree) -> dict[tuple[int, str], int]:
-    """(section, key such as `header default`) -> story."""
-    found = {}
-    for number, holder in enumerate(sections.holders(tree)):
-        for key, reference in sections.settings(tree, holder).items():
-            if " " in key and (story := sections.story_for_link(tree, fragments.attributes(reference).get("r:id", ""))):
-                found[number, key] = story
-    return found
+    """As `sections.references`, with sections by their number."""
+    numbers = {holder: number for number, holder in enumerate(sections.holders(tree))}
+    return {(numbers[holder], key): story for (holder, key), story in sections.references(tree).items()}
 
 
 def _items(tree: Tree) -> Iterable[tuple[str, str]]:

@@ -89,9 +89,9 @@ class Calculation:
         yield from self._graph.readers(cells).pieces()
         for sheet in {sheet for sheet, _ in cells}:
             spills = self._state.spills[sheet]
-            for anchor, spill in spills.by_anchor.items():
-                area = spills.wanted(anchor) if with_spills or spill.is_blocked else None
-                if area and cells.overlaps(sheet, area):
+            for anchor in spills.over(cells):
+                if (area := spills.wanted(anchor)) and (with_spills or spills.by_anchor[anchor].is_blocked):
+                    spills.disturbed.add(anchor)
                     yield from self._graph.pieces_in(sheet, Area(area.top, area.left, area.top, area.left))
 
     def _strayed(self, sheets: set[int], take_all: bool) -> list[Piece]:

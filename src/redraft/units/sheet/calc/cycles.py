@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from redraft.units.sheet.calc.evaluator import Evaluator, FormulaCell
 from redraft.units.sheet.calc.groups import Piece
-from redraft.units.sheet.calc.outcomes import Block, first_value
 from redraft.units.sheet.calc.scope import Iteration
 from redraft.units.sheet.cells import Error, Value, same_value
 
@@ -15,9 +14,9 @@ _MOST_PASSES = 64
 def iterate(evaluator: Evaluator, cells: Sequence[FormulaCell], iteration: Iteration) -> list[Value]:
     """Goes round from today's values, as Excel does when iterative calculation is on."""
     texts = _texts(evaluator, cells)
-    values = _pass(evaluator, cells, texts)
+    values = evaluator.store(cells, texts)
     for _ in range(iteration.passes - 1):
-        previous, values = values, _pass(evaluator, cells, texts)
+        previous, values = values, evaluator.store(cells, texts)
         if all(_is_within(old, new, iteration.delta) for old, new in zip(previous, values, strict=True)):
             break
     return values
@@ -34,7 +33,7 @@ def find_circular(evaluator: Evaluator, cells: Sequence[FormulaCell]) -> dict[Fo
         evaluator.mirror.put(group.sheet, group.column, [row], [_UNKNOWN])
     previous = values = list[Value]([_UNKNOWN] * len(cells))
     for _ in range(_MOST_PASSES):
-        previous, values = values, _pass(evaluator, cells, texts)
+        previous, values = values, evaluator.store(cells, texts)
         if all(map(same_value, previous, values)):
             break
     return {
@@ -46,16 +45,6 @@ def find_circular(evaluator: Evaluator, cells: Sequence[FormulaCell]) -> dict[Fo
 
 def _texts(evaluator: Evaluator, cells: Sequence[FormulaCell]) -> list[str]:
     return [text for group, row in cells for text in evaluator.texts(Piece(group, row, row))]
-
-
-def _pass(evaluator: Evaluator, cells: Sequence[FormulaCell], texts: Sequence[str]) -> list[Value]:
-    values: list[Value] = []
-    for batch in evaluator.run(cells, texts, keep=True):
-        values += map(first_value, batch)
-        if isinstance(batch[-1], Block):
-            group, row = cells[len(values) - 1]
-            evaluator.mirror.put(group.sheet, group.column, [row], values[-1:])
-    return values
 
 
 def _is_within(old: Value, new: Value, delta: float) -> bool:

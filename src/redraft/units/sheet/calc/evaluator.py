@@ -10,7 +10,7 @@ from redraft.units.sheet.calc.graph import Graph
 from redraft.units.sheet.calc.groups import Group, Piece, Read, target_text
 from redraft.units.sheet.calc.lookups import LOOKUPS
 from redraft.units.sheet.calc.mirror import Mirror
-from redraft.units.sheet.calc.outcomes import Block, Outcome, literal
+from redraft.units.sheet.calc.outcomes import Block, Outcome, first_value, literal
 from redraft.units.sheet.calc.program import Use
 from redraft.units.sheet.calc.runs import Mode
 from redraft.units.sheet.calc.state import State
@@ -83,7 +83,14 @@ class Evaluator:
 
     def texts(self, piece: Piece, catch_up: Callable[[], None] | None = None) -> list[str]:
         """Give `catch_up` if it makes the engine hold all that the piece reads; that allows the shortcuts."""
-        return Writer(self, piece, _HELPERS if catch_up else {}, catch_up or _nothing).texts(piece.group.program.code)
+        group = piece.group
+        if group.text is not None:
+            return [group.text]
+        writer = Writer(self, piece, _HELPERS if catch_up else {}, catch_up or _nothing)
+        texts = writer.texts(group.program.code)
+        if catch_up and group.top == group.bottom and writer.is_constant:
+            group.text = texts[0]
+        return texts
 
     def run(self, cells: Sequence[FormulaCell], texts: Sequence[str], keep: bool) -> Iterator[list[Outcome]]:
         """The outcomes, in batches. A Block ends its batch and is not stored: deal with it before asking for more."""
@@ -98,6 +105,16 @@ class Evaluator:
 
     def evaluate(self, cells: Sequence[FormulaCell], texts: Sequence[str]) -> list[Outcome]:
         return [outcome for batch in self.run(cells, texts, keep=False) for outcome in batch]
+
+    def store(self, cells: Sequence[FormulaCell], texts: Sequence[str]) -> list[Value]:
+        """Evaluates in order, and leaves one value for each in the engine, though not in the workbook."""
+        values: list[Value] = []
+        for batch in self.run(cells, texts, keep=True):
+            values += map(first_value, batch)
+            if isinstance(batch[-1], Block):
+                group, row = cells[len(values) - 1]
+                self.mirror.put(group.sheet, group.column, [row], values[-1:])
+        return values
 
     def outcomes(self, pieces: Sequence[Piece]) -> list[Outcome]:
         """What each cell gives from today's values. Nothing is stored."""

@@ -17,8 +17,11 @@ Entry = tuple[Group, Read]
 Outputs = Callable[[Piece], Iterable[Area]]
 """The areas that a piece fills besides its own cells."""
 
-_BAND_BITS = 7
-_TALL, _WIDE = -1, 0
+_Bands = dict[int, dict[int, list[Entry]]]
+"""A band's height in bits -> its number -> who reads there. Each read is listed in the finest bands that suit it."""
+
+_BAND_BITS = (0, 4, 8, 12, 21)
+_WIDE = 0
 _WIDEST_LISTED = 24
 _WAVES_BEFORE_LEAP = 6
 
@@ -45,8 +48,8 @@ class Graph:
         self._snapshot = Snapshot(snapshot.pages)
         self._of_run: dict[tuple[int, int, Run], list[Group]] = {}
         self._columns: dict[int, dict[int, list[Group]]] = {id: {} for id in self.scope.engine_names}
-        # Sheet -> column or _WIDE -> band of rows or _TALL -> who reads there.
-        self._readers: dict[int, dict[int, dict[int, list[Entry]]]] = {}
+        # By sheet, then by column or _WIDE.
+        self._readers: dict[int, dict[int, _Bands]] = {}
         self._dead = 0
         self.roaming: list[Group] = []
         self.move_to(snapshot)
@@ -140,11 +143,11 @@ class Graph:
             self.roaming.append(group)
         for read in group.reads:
             top, left, bottom, right = read.envelope(group.top, group.bottom)
-            first, last = top >> _BAND_BITS, bottom >> _BAND_BITS
+            bits = next(bits for bits in _BAND_BITS if (bottom >> bits) - (top >> bits) < 3)
             columns, entry = self._readers.setdefault(read.sheet, {}), (group, read)
             for column in range(left, right + 1) if right - left < _WIDEST_LISTED else (_WIDE,):
-                bands = columns.setdefault(column, {})
-                for band in range(first, last + 1) if last - first < 3 else (_TALL,):
+                bands = columns.setdefault(column, {}).setdefault(bits, {})
+                for band in range(top >> bits, (bottom >> bits) + 1):
                     bands.setdefault(band, []).append(entry)
 
 
@@ -154,9 +157,10 @@ def keys_between(mapping: Mapping[int, object], first: int, last: int) -> list[i
     return sorted(key for key in mapping if first <= key <= last)
 
 
-def _entries(bands: dict[int, list[Entry]], spans: Iterable[Span]) -> Iterator[Entry]:
-    keys = {key for top, bottom in spans for key in keys_between(bands, top >> _BAND_BITS, bottom >> _BAND_BITS)}
-    return (entry for key in (*sorted(keys), _TALL) for entry in bands.get(key, ()) if entry[0].is_live)
+def _entries(levels: _Bands, spans: Iterable[Span]) -> Iterator[Entry]:
+    for bits, bands in levels.items():
+        keys = {key for top, bottom in spans for key in keys_between(bands, top >> bits, bottom >> bits)}
+        yield from (entry for key in sorted(keys) for entry in bands[key] if entry[0].is_live)
 
 
-GRAPHS = Residents(Graph, scope_key, capacity=200_000)
+GRAPHS = Residents(Graph, scope_key, capacity=60_000)

@@ -65,6 +65,8 @@ class Group:
     block: Area | None = None
     """What a fixed array or a data table fills."""
     is_live: bool = True
+    text: str | None = None
+    """Of a single cell, once written out, if it is always the same."""
 
     def id_at(self, row: int) -> int:
         return self.row_id + row - self.top

@@ -46,6 +46,11 @@ def steps(pieces: Sequence[Piece], outputs: Outputs) -> Iterator[Step]:
             yield from steps([Piece(piece.group, row, row) for piece in chosen for row in piece.rows], outputs)
 
 
+def row_by_row(pieces: Sequence[Piece], walk: Walk) -> list[Piece]:
+    cells = (Piece(piece.group, row, row) for piece in pieces for row in piece.rows)
+    return sorted(cells, key=lambda cell: cell.top, reverse=walk is Walk.UP)
+
+
 def components(edges: Sequence[Sequence[int]]) -> Iterator[list[int]]:
     """Tarjan's strongly connected components, each after all that it leads to."""
     done = len(edges) + 1

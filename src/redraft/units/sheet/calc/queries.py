@@ -10,7 +10,7 @@ from redraft.units.sheet.book import Book
 from redraft.units.sheet.calc.compiler import compile_formula, has_names, skeleton_of
 from redraft.units.sheet.calc.evaluator import Evaluator, FormulaCell
 from redraft.units.sheet.calc.graph import GRAPHS, Graph, Selection
-from redraft.units.sheet.calc.groups import Piece
+from redraft.units.sheet.calc.groups import Grouper, Piece
 from redraft.units.sheet.calc.mirror import MIRRORS
 from redraft.units.sheet.calc.order import Walk, steps
 from redraft.units.sheet.calc.outcomes import first_value
@@ -18,7 +18,7 @@ from redraft.units.sheet.calc.overlay import CIRCULAR, DOUBTS, NOT_RECALCULATED,
 from redraft.units.sheet.calc.round import is_calculable
 from redraft.units.sheet.calc.runs import Mode, Run, decode_runs, runs_collection
 from redraft.units.sheet.calc.scope import Scope, scope_key
-from redraft.units.sheet.calc.spans import Region, spans_of
+from redraft.units.sheet.calc.spans import Region, Spans, spans_of
 from redraft.units.sheet.calc.spills import SPILLS
 from redraft.units.sheet.calc.state import State
 from redraft.units.sheet.cells import Value
@@ -107,10 +107,10 @@ def spill_areas(sheet: Worksheet) -> list[Area]:
 
 def statuses(sheet: Worksheet, area: Area) -> dict[tuple[int, int], str]:
     """(row, column) -> `not-recalculated`, `unverified` or `circular`, for such cells and all that depend on them."""
-    snapshot = sheet.book.snapshot()
+    snapshot, found = sheet.book.snapshot(), dict.fromkeys(_never_calculated(sheet, area), NOT_RECALCULATED)
     if not snapshot.collections(DOUBTS):
-        return {}
-    return {
+        return found
+    return found | {
         (row, column): status
         for status, region in remembered(("statuses", snapshot.root), lambda: _doubted_regions(snapshot))
         for (id, column), spans in region.items()
@@ -164,6 +164,19 @@ def evaluate(sheet: Worksheet, formula: str, origin: tuple[int, int], cells: Seq
 
 def _cells(pieces: Sequence[Piece]) -> Iterator[FormulaCell]:
     return ((piece.group, row) for piece in pieces for row in piece.rows)
+
+
+def _never_calculated(sheet: Worksheet, area: Area) -> Iterator[tuple[int, int]]:
+    """The formulas that need something beyond the file, whether or not an edit has reached them."""
+    snapshot, grouper = sheet.book.snapshot(), None
+    rows = Spans((first, first + count - 1) for first, count, _ in sheet.rows.runs(area.top, area.bottom))
+    for first, count, position in sheet.columns.runs(area.left, area.right):
+        for column_id, record in snapshot.between(runs_collection(sheet.id), first, first + count - 1):
+            for run in decode_runs(run for run in record if rows.within(run[0], run[0] + run[1] - 1)):
+                grouper = grouper or Grouper(Scope(snapshot))
+                if run.mode != Mode.DATA_TABLE and grouper.program(run.bound, sheet.id, run.mode)[0].obstacle:
+                    ids = (id for top, bottom in rows.within(run.first, run.stop - 1) for id in range(top, bottom + 1))
+                    yield from ((sheet.rows.position(id) or 0, position + column_id - first) for id in ids)
 
 
 def _doubted(book: Book, graph: Graph, status: str) -> Iterator[Piece]:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from redraft.units.sheet.calc.cycles import find_circular, iterate
+from redraft.units.sheet.calc.data_tables import data_table
 from redraft.units.sheet.calc.evaluator import Evaluator, FormulaCell
 from redraft.units.sheet.calc.graph import Graph
 from redraft.units.sheet.calc.groups import Group, Piece
-from redraft.units.sheet.calc.order import Step, Walk
+from redraft.units.sheet.calc.order import Step, Walk, row_by_row
 from redraft.units.sheet.calc.outcomes import Block, Outcome, first_value, is_number, is_unchanged, same_outcome
 from redraft.units.sheet.calc.overlay import CIRCULAR, NOT_RECALCULATED, UNVERIFIED
 from redraft.units.sheet.calc.program import Use
@@ -45,7 +46,9 @@ class Round:
         self._evaluator.load(piece for step in steps for piece in step.pieces)
         for walk, pieces in steps:
             for group, top, bottom in pieces:
-                if not is_calculable(group):
+                if group.run.mode == Mode.DATA_TABLE and walk is Walk.WHOLE:
+                    self._data_table(group)
+                elif not is_calculable(group):
                     self._leave(Piece(group, top, bottom))
             pieces = [piece for piece in pieces if is_calculable(piece.group)]
             for group, top, bottom in pieces:
@@ -53,7 +56,7 @@ class Round:
             if walk is Walk.CYCLE:
                 self._cycle([(piece.group, piece.top) for piece in pieces])
             elif walk is Walk.WHOLE or any(map(self._needs_care, pieces)):
-                for piece in pieces if walk is Walk.WHOLE else _row_by_row(pieces, walk):
+                for piece in pieces if walk is Walk.WHOLE else row_by_row(pieces, walk):
                     self._piece(piece)
             elif len(pieces) == 1 and walk is Walk.DOWN:
                 self._together(pieces[0], catch_up=None)
@@ -142,6 +145,13 @@ class Round:
             if (group, row) not in circular:
                 self._piece(Piece(group, row, row))
 
+    def _data_table(self, group: Group) -> None:
+        self._flush()
+        if block := data_table(self._state, self._graph, self._evaluator, group):
+            self._finish(group, group.top, block)
+        else:
+            self._leave(Piece(group, group.top, group.top))
+
     def _leave(self, piece: Piece) -> None:
         """What cannot be calculated keeps the value that it has."""
         group, overlay = piece.group, self._state.overlay
@@ -199,20 +209,14 @@ class Round:
             self._store(group, row, block.values[0], is_in_engine=not isinstance(outcome, Block))
             return
         area = Area(row, group.column, row + block.height - 1, group.column + block.width - 1)
-        had = group.block or (spills.filled(anchor) if spills.is_in_place(anchor) else None)
-        cleared = self._clear_spill(group, row, area)
-        has_formulas = sum(len(piece.rows) for piece in self._graph.pieces_in(group.sheet, area)) > 1
-        is_blocked = has_formulas or not (group.block or spills.is_free(area))
-        reads = (read for read in group.reads if read.sheet == group.sheet and read.use is not Use.SHAPE)
-        if not group.block and (is_blocked or any(area.overlap(read.envelope(row, row)) for read in reads)):
-            if is_blocked:
-                self._store(group, row, Error("#SPILL!"))
-            else:
-                self._give_up(group, row)
-            spills.block(anchor, area)
-            for column, rows in cleared.items():
-                self.reshaped[group.sheet, column].add(min(rows), max(rows))
-            return
+        had = spills.filled(anchor) if spills.is_in_place(anchor) else group.block
+        if had != area or anchor in spills.disturbed:
+            cleared = self._clear_spill(group, row, area)
+            if not group.block and self._is_refused(group, row, area):
+                spills.block(anchor, area)
+                for column, rows in cleared.items():
+                    self.reshaped[group.sheet, column].add(min(rows), max(rows))
+                return
         values = [0 if value is None else value for value in block.values]
         spills.fill(anchor, area, values)
         for offset in range(area.width):
@@ -221,6 +225,17 @@ class Round:
         self.changed_sheets.add(group.sheet)
         if had != area:
             self.reshaped.add_area(group.sheet, area)
+
+    def _is_refused(self, group: Group, row: int, area: Area) -> bool:
+        """If a formula may not spill over an area, gives it the result that says so."""
+        has_formulas = sum(len(piece.rows) for piece in self._graph.pieces_in(group.sheet, area)) > 1
+        if has_formulas or not self._state.spills[group.sheet].is_free(area):
+            self._store(group, row, Error("#SPILL!"))
+            return True
+        reads = (read for read in group.reads if read.sheet == group.sheet and read.use is not Use.SHAPE)
+        if is_circular := any(area.overlap(read.envelope(row, row)) for read in reads):
+            self._give_up(group, row)
+        return is_circular
 
     def _clear_spill(self, group: Group, row: int, wanted: Area | None) -> dict[int, list[int]]:
         """Gives the rows that became blank, by column."""
@@ -246,8 +261,3 @@ def _is_new(outcome: Outcome, old: object) -> bool:
     if not is_number(outcome):
         return False
     return not isinstance(old, int | float) or abs(outcome - old) > 1e-12 * abs(old)
-
-
-def _row_by_row(pieces: Sequence[Piece], walk: Walk) -> list[Piece]:
-    cells = (Piece(piece.group, row, row) for piece in pieces for row in piece.rows)
-    return sorted(cells, key=lambda cell: cell.top, reverse=walk is Walk.UP)

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from redraft.core.memo import remembered
+from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.calc.columns import read_region
 from redraft.units.sheet.calc.outcomes import is_unchanged
 from redraft.units.sheet.calc.overlay import CellTable, Overlay
-from redraft.units.sheet.calc.spans import Region, Spans
+from redraft.units.sheet.calc.spans import Region, Spans, spans_of
 from redraft.units.sheet.cells import BLANK, Cell, IdBox, Value, same_value
 from redraft.units.sheet.formula.address import GRID, Area
 from redraft.units.sheet.worksheet import Worksheet
@@ -37,8 +39,22 @@ class Spill(NamedTuple):
 class SheetSpills:
     def __init__(self, sheet: Worksheet, overlay: Overlay, table: CellTable) -> None:
         self.sheet, self._overlay, self._table = sheet, overlay, table
-        records = sheet.book.snapshot().items(f"{SPILLS}{sheet.id}")
-        self.by_anchor = {(row, column): Spill(*spill) for row, cells in records for column, spill in cells.items()}
+        snapshot, name = sheet.book.snapshot(), f"{SPILLS}{sheet.id}"
+        stored, widths = remembered((SPILLS, snapshot.fingerprint(name)), lambda: _read(snapshot, name), _size)
+        self.by_anchor, self._widths = dict(stored), dict(widths)
+        self.disturbed: set[Anchor] = set()
+        """Those in whose way something may have come."""
+
+    def over(self, cells: Region) -> list[Anchor]:
+        """The spills that want some of those cells."""
+        columns = Spans(spans_of(column for (sheet, column), rows in cells.items() if sheet == self.sheet.id and rows))
+        near = {
+            id
+            for id, width in self._widths.items()
+            if (left := self._column(id)) and columns.within(left, left + width - 1)
+        }
+        areas = ((anchor, self.wanted(anchor)) for anchor in self.by_anchor if anchor[1] in near) if near else ()
+        return [anchor for anchor, area in areas if area and cells.overlaps(self.sheet.id, area)]
 
     def wanted(self, anchor: Anchor) -> Area | None:
         """None if it has no spill, or its cell is gone."""
@@ -93,14 +109,21 @@ class SheetSpills:
     def fill(self, anchor: Anchor, area: Area, values: Sequence[Value]) -> None:
         """Lays all but the first of the values over the area."""
         self._record(anchor, self._covering(area))
+        self._fetch(area)
         for index, (row_id, column_id, stored) in self._cells(area):
             value = stored if is_unchanged(stored, values[index]) else values[index]
             self._overlay.set_value(self.sheet.id, row_id, column_id, value, stored)
 
     def values(self, area: Area) -> list[Value]:
         """Today's values of an area, by row, without the first."""
+        self._fetch(area)
         found = sorted(self._cells(area), key=lambda item: item[0])
         return [self._overlay.value(self.sheet.id, *cell) for _, cell in found]
+
+    def _fetch(self, area: Area) -> None:
+        """Reads the results of its rows in one go."""
+        for first, count, _ in self.sheet.rows.runs(area.top, area.bottom):
+            self._overlay.results.rows(self.sheet.id, range(first, first + count))
 
     def _cells(self, area: Area) -> Iterator[tuple[int, tuple[int, int, Value]]]:
         """(index by row, (row id, column id, stored value)) for each cell but the first."""
@@ -118,6 +141,7 @@ class SheetSpills:
 
     def _record(self, anchor: Anchor, spill: Spill) -> None:
         self.by_anchor[anchor] = spill
+        self._widths[anchor[1]] = max(spill.width, self._widths.get(anchor[1], 0))
         self._table.put(self.sheet.id, *anchor, spill)
 
     def _column(self, column_id: int) -> int | None:
@@ -129,6 +153,16 @@ class SheetSpills:
         for box in self.sheet.book.editor.get(REMNANTS, self.sheet.id, ()):
             region.add_area(0, Area(*box))
         return region
+
+
+def _read(snapshot: Snapshot, collection: str) -> tuple[dict[Anchor, Spill], dict[int, int]]:
+    """The spills, and the greatest width for each column that has any."""
+    spills = {(row, id): Spill(*spill) for row, cells in snapshot.items(collection) for id, spill in cells.items()}
+    return spills, dict(sorted((id, spill.width) for (_, id), spill in spills.items()))
+
+
+def _size(read: tuple[dict[Anchor, Spill], dict[int, int]]) -> int:
+    return 500 * len(read[0])
 
 
 class Spills(dict[int, SheetSpills]):

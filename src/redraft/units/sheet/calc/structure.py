@@ -35,6 +35,7 @@ def disturbed(state: State, graph: Graph, before: Snapshot, changed: Region) -> 
                 if (area := spills.wanted(anchor)) is None:
                     clear_spill(state, sheet.id, anchor, changed)
                 elif has_new_bounds or not spills.is_in_place(anchor):
+                    spills.disturbed.add(anchor)
                     pieces += graph.pieces_in(sheet.id, Area(area.top, area.left, area.top, area.left))
     return pieces
 

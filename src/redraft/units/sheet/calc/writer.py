@@ -18,7 +18,7 @@ Helper = Callable[["Writer", Call], Answers]
 T = TypeVar("T")
 
 # Below these, the engine is quicker than building an index.
-_FEWEST_FORMULAS = 12
+_FEWEST_FORMULAS = 5
 _FEWEST_ROWS = 200
 
 
@@ -30,6 +30,8 @@ class Writer:
     ) -> None:
         self.evaluator, self.piece, self.group, self.rows = evaluator, piece, piece.group, piece.rows
         self._helpers, self.catch_up = helpers, catch_up
+        self.is_constant = True
+        """Whether what it has written owes nothing to today's values, and could gain nothing from them."""
 
     def texts(self, code: Code) -> list[str]:
         template: list[str] = []
@@ -40,7 +42,7 @@ class Writer:
 
     def values(self, code: Code) -> list[Outcome]:
         """What some part of the formula gives in each row."""
-        texts = self.texts(code)
+        texts, self.is_constant = self.texts(code), False
         self.catch_up()
         return self.evaluator.evaluate([(self.group, row) for row in self.rows], texts)
 
@@ -58,8 +60,11 @@ class Writer:
         """One column of all that the piece reads there, without trailing blanks; None until that is worth having."""
         top, _, bottom, _ = read.envelope(self.piece.top, self.piece.bottom)
         evaluator, key = self.evaluator, (read.sheet, column, top, bottom)
+        if bottom - top < _FEWEST_ROWS:
+            return None
+        self.is_constant = False
         evaluator.demand[key] += len(self.rows)
-        if evaluator.demand[key] < _FEWEST_FORMULAS or bottom - top < _FEWEST_ROWS:
+        if evaluator.demand[key] < _FEWEST_FORMULAS:
             return None
         self.catch_up()
         return self.index(read, column, "values", lambda: evaluator.mirror.column(*key))
@@ -102,6 +107,7 @@ class Writer:
             elif isinstance(target := self.group.targets[part], str):
                 template.append(target)
             elif (read := target[0]).use in LATE_USES:
+                self.is_constant = False
                 template.append(placeholder([self.evaluator.late_text(self.group, row, read) for row in self.rows]))
             else:
                 top = row_text(read.top, read.top_step)

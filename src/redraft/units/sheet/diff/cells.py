@@ -59,11 +59,10 @@ class SheetCells:
         self._styles: dict[tuple[int, int, bool], list[Placed]] = defaultdict(list)
         for row_id, columns in changed_columns(states.aligned, states.draft, sheet.cells_collection).items():
             if row := sheet.rows.position(row_id):
-                before, after = old.row(row_id), sheet.row(row_id)
-                for id in columns:
+                cells = zip(columns, old.cells_by_id(row_id, columns), sheet.cells_by_id(row_id, columns), strict=True)
+                for id, before, after in cells:
                     if column := sheet.columns.position(id):
-                        cells = before.get(id) or old.blank(row_id, id), after.get(id) or sheet.blank(row_id, id)
-                        self._add(row, column, _Written(row_id, id, *cells))
+                        self._add(row, column, _Written(row_id, id, before, after))
 
     def edits(self) -> Iterator[Edit]:
         for area, group in blocks(self._contents):

@@ -38,11 +38,10 @@ def write_values(sheet: Worksheet, top: int, left: int, rows: Sequence[Sequence[
     date1904, columns = sheet.book.date1904, sheet.columns.ids(area.left, area.right)
     block: Block = {}
     for row_id, values in zip(sheet.rows.ids(area.top, area.bottom), rows, strict=True):
-        old, cells = sheet.row(row_id), block.setdefault(row_id, {})
-        for column_id, plain in zip(columns, values, strict=False):
+        cells = block[row_id] = {}
+        for column_id, old, plain in zip(columns, sheet.cells_by_id(row_id, columns), values, strict=False):
             value, format = to_value(plain, date1904)
-            style = (old.get(column_id) or sheet.blank(row_id, column_id)).style
-            cells[column_id] = Cell(value, _showing_dates(sheet, style, format) if format else style)
+            cells[column_id] = Cell(value, _showing_dates(sheet, old.style, format) if format else old.style)
     write_block(sheet, area, block)
     return area
 
@@ -89,8 +88,8 @@ def write_formula(sheet: Worksheet, area: Area, typed: str, as_array: bool = Fal
                 formulas[row_id][column_id] = formula
     block: Block = {}
     for row_id, row in formulas.items():
-        old = sheet.row(row_id)
-        block[row_id] = {id: _with_formula(sheet, row_id, id, old.get(id), formula) for id, formula in row.items()}
+        cells = zip(row.items(), sheet.cells_by_id(row_id, list(row)), strict=True)
+        block[row_id] = {id: _with_formula(sheet, row_id, id, old, formula) for (id, formula), old in cells}
     write_block(sheet, area, block)
 
 
@@ -179,8 +178,7 @@ def _check_visible(sheet: Worksheet, merges: Iterable[Area], block: Block) -> No
                     raise guards.invalid(message, f"Write to {cell_name(*merged[:2])}, or unmerge() them first.")
 
 
-def _with_formula(sheet: Worksheet, row: int, column: int, old: Cell | None, formula: Formula | None) -> Cell:
-    old = old or sheet.blank(row, column)
+def _with_formula(sheet: Worksheet, row: int, column: int, old: Cell, formula: Formula | None) -> Cell:
     is_alike = formula and old.formula and (old.formula.dynamic or old.formula.array == formula.array)
     if formula and old.formula and is_alike and sheet.bound(old.formula, row, column) == formula.source:
         return old

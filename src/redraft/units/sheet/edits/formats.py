@@ -90,8 +90,7 @@ def restyle(sheet: Worksheet, area: Area, changes: Style) -> None:
     guards.check_size(area)
     columns = sheet.columns.ids(area.left, area.right)
     for row_id in sheet.rows.ids(area.top, area.bottom):
-        row = sheet.row(row_id)
-        cells = {id: row.get(id) or sheet.blank(row_id, id) for id in columns}
+        cells = dict(zip(columns, sheet.cells_by_id(row_id, columns), strict=True))
         sheet.put_cells(
             row_id, {id: cell._replace(style=styles.changed(cell.style, changes)) for id, cell in cells.items()}
         )

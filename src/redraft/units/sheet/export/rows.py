@@ -1,9 +1,9 @@
 """A sheet's rows as XML. An imported row, or cell, that nothing touched stays the bytes that it was."""
 
+import html
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
-from xml.sax.saxutils import quoteattr
 
 from redraft.units.sheet.cells import Cell, Error, Formula, Value, decode_value, same_cell
 from redraft.units.sheet.export.formulas import FormulaTexts
@@ -88,7 +88,7 @@ class RowWriter:
             if raw.count(ending) != raw.count(b'<c r="') + 1:
                 return self._rebuilt(id, position, raw)
             row = raw.replace(ending, b'%d"' % position)
-        if b"<f" in row and (self._restructured or id in self._unshared_rows or b"!" in row):
+        if row.find(b"<f") >= 0 and (self._restructured or id in self._unshared_rows or b"!" in row):
 
             def rewritten(cell: re.Match[bytes]) -> bytes:
                 formula = self._imported_formula(cell[3] or b"", cell[4] or b"", id, column_of(cell[2]))
@@ -112,7 +112,7 @@ class RowWriter:
                     continue
                 attributes = self._style(edits.pop(column).style) + _STYLE.sub(b"", attributes)
             formula = b""
-            if b"<f" in content and (found := _FORMULA.search(content)):
+            if content and (found := _FORMULA.search(content)):
                 formula = self._imported_formula(found[1] or b"", found[2] or b"", id, column) or found[0]
                 content = content[: found.start()] + formula + content[found.end() :]
             if column in results:
@@ -213,4 +213,4 @@ def _result(value: Value) -> tuple[bytes, bytes]:
 
 
 def _spelled(attributes: Mapping[str, Any]) -> bytes:
-    return "".join(f" {name}={quoteattr(value)}" for name, value in attributes.items()).encode()
+    return "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items()).encode()

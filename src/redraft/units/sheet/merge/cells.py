@@ -18,6 +18,7 @@ from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.lines import LineFormat
 from redraft.units.sheet.merge.sides import Side, Sides, one_cell
 from redraft.units.sheet.styles import Style, differing
+from redraft.units.sheet.worksheet import Worksheet
 
 _SHOWN_VALUES = 5
 
@@ -38,9 +39,11 @@ class _CellMerge:
 
     def run(self) -> None:
         sides, (_, trunk, draft) = self._sides, self._sides.all
-        for at in sorted(draft.changed | {at for at in trunk.changed if not trunk.has(at)}):
+        unsettled = {sheet.id for sheet in sides.result.sheets() if self._lines_differ(sheet)}
+        for at in (*draft.known, *(at for at in trunk.known if at not in draft.known and not trunk.has(at))):
             if draft.has(at) and has_cell(sides.result, at):
-                self._merged[at] = self._merge(at) if trunk.has(at) else draft.cell(at)
+                is_shared = (at in trunk.changed or at.sheet in unsettled) and trunk.has(at)
+                self._merged[at] = self._merge(at) if is_shared else draft.cell(at)
         for sheet, area, cells in self._blocks(self._clashes):
             for group in [cells] if len(cells) > LARGEST_LISTED_BLOCK else ([at] for at in cells):
                 self._settle_contents(sheet, area, group)
@@ -52,6 +55,13 @@ class _CellMerge:
             rows[at.sheet, at.row][at.column] = cell
         for (sheet, row), cells_of_row in rows.items():
             sides.result.sheet_by_id(sheet).put_cells(row, cells_of_row)
+
+    def _lines_differ(self, sheet: Worksheet) -> bool:
+        """Whether trunk's cell may matter though trunk did not write it: its row or column was styled or guessed."""
+        base, trunk, draft = (side.lined_up.snapshot().fingerprint for side in self._sides.all)
+        formats = (sheet.formats(name).collection for name in AXIS_NAMES)
+        guessed = sheet.guessed_collection
+        return trunk(guessed) != draft(guessed) or any(base(name) != trunk(name) for name in formats)
 
     def _merge(self, at: Host) -> Cell:
         sides = self._sides

@@ -26,9 +26,8 @@ def line_up(sides: Sides) -> None:
     undone: dict[Side, list[Move]] = {trunk: [], draft: []}
     for loser, moves in chain(_losers(sides, kept), _cuts_of_deleted_cells(sides, kept)):
         kept[loser] = [move for move in kept[loser] if not any(move is lost for lost in moves)]
-        for move in reversed(moves):
-            _undo(sides, replayer, loser, move)
-            undone[loser].append(move.inverse())
+        _undo(sides, replayer, loser, moves)
+        undone[loser] += [move.inverse() for move in reversed(moves)]
     for side, other in sides.pairs:
         for move in kept[side]:
             replayer.make(base, move)
@@ -55,12 +54,15 @@ class _Replayer:
         side.replayed.append(move)
 
 
-def _undo(sides: Sides, replayer: _Replayer, side: Side, move: Move) -> None:
-    replayer.make(side, move.inverse())
-    for each in (move, move.inverse()) if move.is_cut else ():
-        _revive(side, each.sheet, each.rows, each.columns, whole=True)
+def _undo(sides: Sides, replayer: _Replayer, side: Side, moves: list[Move]) -> None:
+    cleared: set[Host] = set()
+    for move in reversed(moves):
+        replayer.make(side, back := move.inverse())
+        cleared = {*map(back.place, cleared), *move.pasted_over()}
+        for each in (move, back) if move.is_cut else ():
+            _revive(side, each.sheet, each.rows, each.columns, whole=True)
     # What a cut landed on was cleared with it, and comes back with it.
-    for at in move.pasted_over():
+    for at in cleared:
         if side.cell(at).is_blank:
             side.lined_up.sheet_by_id(at.sheet).put_cells(at.row, {at.column: sides.base.cell(at)})
 

@@ -115,6 +115,7 @@ def _give_draft_new_rows(sides: Sides, sheet_id: int, rows: list[int], after: in
     def followed(formula: Bound, host: Host) -> Bound:
         return remap_formula(formula, host, remap)
 
+    draft.known = {}
     changed = changed_cells(sides.base.lined_up, draft.lined_up)
     rewrite_cells(draft.lined_up, [at for at in changed if not sides.hold_the_same(sides.base, draft, at)], followed)
     for old, feature in list(changed_features(sides.base.lined_up, draft.lined_up)):

@@ -23,7 +23,7 @@ WHOLE_SHEET: IdBox = (0, 0, 0, 0)
 class Side:
     """`own` has this side's sheets, rows and columns. `lined_up` has everybody's, and its cells after every move.
 
-    `moves` are those that it made, and `replayed` those that lining up made in it.
+    `moves` are those that it made, and `replayed` those that lining up made in it. `known` has the `changed` cells.
     """
 
     name: Literal["base", "trunk", "draft"]
@@ -33,6 +33,7 @@ class Side:
     replayed: list[Move] = field(default_factory=list)
     pasted_over: set[Host] = field(default_factory=set)
     changed: set[Host] = field(default_factory=set)
+    known: dict[Host, Cell] = field(default_factory=dict)
 
     @property
     def words(self) -> str:
@@ -42,7 +43,9 @@ class Side:
         return has_cell(self.own, cell)
 
     def cell(self, at: Host) -> Cell:
-        return self.lined_up.sheet_by_id(at.sheet).cell_by_id(at.row, at.column)
+        if (cell := self.known.get(at)) is None:
+            cell = self.lined_up.sheet_by_id(at.sheet).cell_by_id(at.row, at.column)
+        return cell
 
     def plain(self, at: Host) -> Any:
         """A cell's value, or its formula as this side reads it."""
@@ -69,6 +72,8 @@ class Sides:
     def find_changes(self) -> None:
         for side in (self.trunk, self.draft):
             side.changed = set(changed_cells(self.base.lined_up, side.lined_up)) | side.pasted_over
+            side.known = {}
+            side.known = {at: side.cell(at) for at in sorted(side.changed)}
 
     def wrote(self, side: Side, at: Host) -> bool:
         """Whether a side changed what a cell holds."""
@@ -85,8 +90,8 @@ class Sides:
         return same_content(self.lined_up(at.sheet), at.row, at.column, left.cell(at), right.cell(at))
 
     def formulas_written(self, side: Side) -> Iterator[tuple[Host, bytes]]:
-        for at in sorted(side.changed):
-            if (formula := side.cell(at).formula) and side.has(at) and self.wrote(side, at):
+        for at, cell in side.known.items():
+            if (formula := cell.formula) and side.has(at) and self.wrote(side, at):
                 yield at, self.lined_up(at.sheet).bound(formula, at.row, at.column)
 
     def lined_up(self, sheet: int) -> Worksheet:

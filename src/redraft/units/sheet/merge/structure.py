@@ -12,9 +12,15 @@ from redraft.units.sheet.compare import AXIS_NAMES, changed_features
 from redraft.units.sheet.describe import describe_feature, quoted
 from redraft.units.sheet.formula.bound import Link, linked_sheets, unpack
 from redraft.units.sheet.formula.grid import Host
+from redraft.units.sheet.formula.lexer import Kind, tokenize
 from redraft.units.sheet.formula.references import NO_AREA
+from redraft.units.sheet.formula.structured import parse_structured
 from redraft.units.sheet.merge.sides import WHOLE_SHEET, Side, Sides
+from redraft.units.sheet.objects.table_references import tables_by_name
+from redraft.units.sheet.places import band
 from redraft.units.sheet.shown import json_value
+from redraft.units.sheet.worksheet import Worksheet
+from redraft.units.sheet.formula.address import Area
 
 _SHOWN_VALUES = 12
 _SHEET_FIELDS = {"name": "renamed", "order": "moved", "state": "hid"}
@@ -105,11 +111,23 @@ class _Uses:
                 )
                 for id, _, _ in changes:
                     self._note(sheet.id, (id, 0, id, 0) if name == "rows" else (0, id, 0, id), f"formatted {name}")
+                self._note_revived(lined_up, base, name)
         for move in self._user.moves:
             self._note(move.sheet, WHOLE_SHEET, "sorted cells")
 
+    def _note_revived(self, sheet: Worksheet, base: Worksheet, name: str) -> None:
+        """Lines that a revert brings back have cells that nobody wrote just now."""
+        stretches = self._user.own.sheet_by_id(sheet.id).axis(name).only_here(base.axis(name))
+        spans = (span for ids in stretches if base.axis(name).knows(ids[0]) for span in sheet.axis(name).spans_of(ids))
+        for first, last in spans:
+            for row, column, cell in sheet.cells(band(first, last, name)):
+                if not cell.is_blank:
+                    self._note(sheet.id, sheet.box(Area(row, column, row, column)), "brought back cells there")
+
     def _note_references(self, formula: bytes, old: bytes | None, host: Host, words: str) -> None:
         known = unpack(old) if old else ()
+        for text in (part for part in unpack(formula) if isinstance(part, str) and "[" in part and part not in known):
+            self._note_table_columns(text, host, words)
         for link in unpack(formula):
             if not isinstance(link, Link) or link in known or len(link.sheets) == 2:
                 continue
@@ -118,6 +136,15 @@ class _Uses:
             for sheet in linked_sheets(link, self._user.own, host):
                 if not self._is_there(sheet.id, box):
                     self._note(sheet.id, box, words or f"wrote {quoted(self._user.plain(host))}, which refers to it")
+
+    def _note_table_columns(self, text: str, host: Host, words: str) -> None:
+        book = self._user.own
+        for reference in (parse_structured(token.text) for token in tokenize(text) if token.kind is Kind.STRUCTURED):
+            if (table := tables_by_name(book).get(reference.table.lower())) and (area := reference.area(table)):
+                words = words or f"wrote {quoted(self._user.plain(host))}, which refers to it"
+                _, left, _, right = book.sheet_by_id(table.sheet).box(area)
+                for id in (left, right) if reference.columns else (0,):
+                    self._note(table.sheet, (0, id, 0, id), words)
 
     def _is_there(self, sheet_id: int, box: IdBox) -> bool:
         sheet = self._merged.sheet_by_id(sheet_id)

@@ -9,6 +9,7 @@ from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell
 from redraft.units.sheet.compare import changed_features, has_cell, owner_of
 from redraft.units.sheet.describe import describe_feature, quoted
+from redraft.units.sheet.edits.contents import host_at
 from redraft.units.sheet.edits.sheets import spare_name
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import Area
@@ -32,6 +33,7 @@ def validate(sides: Sides) -> None:
     _check_rival_features(sides, changed)
     for side, other in sides.pairs:
         _check_covered_cells(sides, side, other, changed[side])
+        _check_headers(sides, side, other, changed[side])
     _check_tables_have_data(sides)
 
 
@@ -159,6 +161,24 @@ def _check_covered_cells(sides: Sides, side: Side, other: Side, changed: list[Ch
             _take_back(sides, side, *entry)
         else:
             _put_content(sides.result, first := Host(sheet_id, *sheet.box(area)[:2]), other.cell(first))
+
+
+def _check_headers(sides: Sides, side: Side, other: Side, changed: list[Changed]) -> None:
+    """A table's header holds only text, so a formula that the other side put there would be lost."""
+    for old, table in (entry for entry in changed if entry[1].kind == "table" and _is_kept(entry[1])):
+        sheet = sides.result.sheet_by_id(table.owner.id)
+        header = table.areas()[0]._replace(bottom=data_rows(table).top - 1)
+        cells = [host_at(sheet, row, column) for row, column, cell in sheet.cells(header) if cell.formula]
+        if not cells:
+            continue
+        formula = other.plain(cells[0])
+        message = f"{side.words.capitalize()} made {{where}} a table's header, and {other.words} put {formula} there."
+        values = [None, *(table_name(table) if each is side else formula for each in (sides.trunk, sides.draft))]
+        if sides.winner(sides.decide(cells, "table", one_cell(cells[0]), message, values))[0] is other:
+            _take_back(sides, side, old, table)
+        else:
+            for at in cells:
+                _put_content(sides.result, at, Cell() if side.cell(at).formula else side.cell(at))
 
 
 def _check_tables_have_data(sides: Sides) -> None:

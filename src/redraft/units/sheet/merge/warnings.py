@@ -75,9 +75,10 @@ def _changed_values(old: Book, new: Book, sheet_id: int, moves: list[Move]) -> I
 def mind_added_rows(sides: Sides) -> None:
     """Rows that one side added, against the formulas that the other wrote without knowing of them."""
     for adder, writer in sides.pairs:
-        added = _added_rows(sides, adder, writer)
+        written = list(sides.formulas_written(writer))
+        added = _added_rows(sides, adder, writer) if written else {}
         missed: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for at, formula in sides.formulas_written(writer) if added else ():
+        for at, formula in written if added else ():
             if has_cell(sides.result, at) and sides.result.sheet_by_id(at.sheet).cell_by_id(*at[1:]).formula:
                 for sheet_id, row, words in (
                     *_gaps_under(sides, writer, at, formula, added),
@@ -97,8 +98,8 @@ def _added_rows(sides: Sides, adder: Side, other: Side) -> dict[int, set[int]]:
     for sheet_id, row in {at[:2] for at in adder.changed if adder.has(at) and not adder.cell(at).is_blank}:
         position = sides.result.sheet_by_id(sheet_id).rows.position(row)
         known = other.own.sheet_by_id(sheet_id)
-        cells = other.lined_up.sheet_by_id(sheet_id).row(row).values() if known.rows.position(row) else ()
-        if position and not known.deleted and all(cell.is_blank for cell in cells):
+        is_empty = not known.rows.position(row) or not other.lined_up.sheet_by_id(sheet_id).has_content(row)
+        if position and not known.deleted and is_empty:
             added[sheet_id].add(position)
     return added
 

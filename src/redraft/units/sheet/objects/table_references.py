@@ -110,7 +110,7 @@ def break_lost_references(book: Book) -> None:
         _rewrite(book, cells_mentioning(book, "["), broken)
         return
     rewrite_cells(book, _written_formulas(book), lambda formula, host: _changed(book, formula, host, broken))
-    for feature in book.all_features("definedName"):
+    for feature in (*book.all_features("definedName"), *book.all_features("table")):
         if "refs" in feature.record:
             rewrite_feature(feature, lambda formula, host: _changed(book, formula, host, broken))
 

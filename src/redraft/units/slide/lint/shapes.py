@@ -20,7 +20,7 @@ def empty_placeholders(stage: Stage) -> Iterator[Finding]:
         mark = deck.placeholder(shape)
         if mark and mark[0] not in FOOTERS and not is_set(deck.props(shape).get("nv/cNvPr/@hidden")):
             type = placeholder_type(mark[0])
-            message = f"The {type} placeholder is empty; whoever opens the deck sees its prompt."
+            message = f"The {type} placeholder is empty: it shows its prompt to whoever edits the deck."
             yield stage.finding(
                 "empty-placeholder",
                 shape,
