@@ -18,7 +18,9 @@ from redraft.units import unit_type
 from redraft.units.protocol import Context
 
 if TYPE_CHECKING:
+    from redraft.units.doc.facade.document import Document
     from redraft.units.sheet.facade.workbook import Workbook
+    from redraft.units.slide.facade.presentation import Presentation
 
 _PAGES_PER_REQUEST = 1000
 
@@ -72,12 +74,14 @@ class UnitRuntime(Runtime):
         return found
 
     @property
-    def document(self) -> Any:
-        return self._facade_called("document")
+    def document(self) -> "Document":
+        found: Document = self._facade_called("document")
+        return found
 
     @property
-    def presentation(self) -> Any:
-        return self._facade_called("presentation")
+    def presentation(self) -> "Presentation":
+        found: Presentation = self._facade_called("presentation")
+        return found
 
     def changesets(self, since: int) -> Iterator[protocol.Changeset]:
         """Those after revision `since`, oldest first."""
