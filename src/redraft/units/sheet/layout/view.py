@@ -48,6 +48,8 @@ def _outline(geometry: Geometry) -> dict[str, Any]:
         "columns": content.right,
         "row_heights": geometry.rows.runs(),
         "column_widths": geometry.columns.runs(),
+        "row_ids": [run[:2] for run in sheet.rows.runs(1, MAX_ROWS)],
+        "column_ids": [run[:2] for run in sheet.columns.runs(1, MAX_COLUMNS)],
         "frozen": dict(zip(("rows", "columns"), sheet.frozen(), strict=True)),
     }
 
