@@ -44,16 +44,16 @@ def stop(run: Invocation) -> "Reply":
 
 @command("api find", "search by task", option("words", nargs="+", metavar="WORD"), _TYPE, show=text.matches)
 def find(run: Invocation) -> "Reply":
-    from redraft.runtime import reference
+    from redraft.runtime import lookup
 
-    return _matches(reference.find(run.options.words, run.options.type))
+    return {"matches": lookup.find(run.options.words, run.options.type)}
 
 
 @command("api show", "describe by name", option("names", nargs="+", metavar="NAME"), _TYPE, show=text.matches)
 def show(run: Invocation) -> "Reply":
-    from redraft.runtime import reference
+    from redraft.runtime import lookup
 
-    return _matches(reference.show(run.options.names, run.options.type))
+    return {"matches": lookup.show(run.options.names, run.options.type)}
 
 
 @command(
@@ -74,9 +74,3 @@ def skill(run: Invocation) -> "Reply":
     from redraft.client.skill import skill_text
 
     return {"skill": skill_text()}
-
-
-def _matches(entries: object) -> "Reply":
-    import msgspec
-
-    return {"matches": msgspec.to_builtins(entries)}

@@ -13,7 +13,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.pages import Pages
 from redraft.core.snapshot import Snapshot
 from redraft.runtime import reference
-from redraft.runtime.reference import Entry
+from redraft.runtime.lookup import Entry
 from redraft.runtime.runtime import Head, Mode, Runtime, Submission
 from redraft.units.protocol import Context, UnitType
 from redraft.units.proxy import Proxy

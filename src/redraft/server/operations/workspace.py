@@ -10,8 +10,8 @@ from redraft import __version__
 from redraft.collab import credentials, files, targets, trunk, worktrees
 from redraft.collab.records import Actor, Role, Unit
 from redraft.collab.targets import Edit, Target
-from redraft.runtime import jobs, reference
-from redraft.runtime.reference import Entry
+from redraft.runtime import jobs, lookup
+from redraft.runtime.lookup import Entry
 from redraft.server.table import OPERATIONS, Name, OnUnit, Request, ServerCall, operation
 from redraft.units import SUFFIXES
 
@@ -94,13 +94,13 @@ class Matches(Struct):
 @operation("viewer")
 def api_find(call: ServerCall, request: Lookup) -> Matches:
     """Search the Facade by the words of a task, such as "freeze header"."""
-    return Matches(call.compute(_stand_in(), jobs.look_up, reference.find, request.words, request.type))
+    return Matches(call.compute(_stand_in(), jobs.look_up, lookup.find, request.words, request.type))
 
 
 @operation("viewer")
 def api_show(call: ServerCall, request: Lookup) -> Matches:
     """Show the signature, description and example of Facade names, such as `Range.set_values`."""
-    return Matches(call.compute(_stand_in(), jobs.look_up, reference.show, request.words, request.type))
+    return Matches(call.compute(_stand_in(), jobs.look_up, lookup.show, request.words, request.type))
 
 
 @operation("editor")
