@@ -50,11 +50,23 @@ def units(reply: "Reply") -> str:
 
 
 def inspected(reply: "Reply") -> str:
-    """A range is laid out as a grid; anything else as an outline."""
-    if "display" not in reply or "values" not in reply:
+    """An outline. With `headings`, each grid in it is labelled, and leaves out its empty rows and columns."""
+    if not isinstance(headings := reply.get("headings"), dict):
         return outline(reply)
-    formulas = reply["formulas"] if any(any(row) for row in reply["formulas"]) else None
-    return outline({key: each for key, each in reply.items() if key != "values"} | {"formulas": formulas})
+    hidden = ("headings", "values") if "display" in reply else ("headings",)
+    shown = {key: each for key, each in reply.items() if key not in hidden}
+    grids = [key for key, each in shown.items() if isinstance(each, list) and each and isinstance(each[0], list)]
+    return outline(shown | {key: _labelled(shown[key], headings) for key in grids})
+
+
+def _labelled(grid: "list[list[Any]]", headings: "Reply") -> "list[list[Any]]":
+    used = sorted({index for row in grid for index, cell in enumerate(row) if cell not in (None, "")})
+    rows = [
+        [number, *(row[index] for index in used if index < len(row))]
+        for number, row in enumerate(grid, headings["first_row"])
+        if any(cell not in (None, "") for cell in row)
+    ]
+    return rows and [["", *(headings["columns"][index] for index in used)], *rows]
 
 
 def executed(reply: "Reply") -> str:

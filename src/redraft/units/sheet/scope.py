@@ -32,7 +32,7 @@ def shown_sheets(book: Book) -> list[Worksheet]:
 
 
 def find_range(book: Book, text: str, default: Worksheet | None = None) -> tuple[Worksheet, Area]:
-    """Reads `Data!A1:C9`, or the name of a sheet, a table or a range. `A1:C9` needs a `default`, or a lone sheet."""
+    """Reads `Data!A1:C9`, or the name of a sheet, a table or a range. `A1:C9` is on the first visible sheet."""
     if not match_area(text) and (sheet := book.find_sheet(unquote_sheet(text.strip()))):
         return sheet, GRID
     name, cells = split_sheet(text)
@@ -41,10 +41,7 @@ def find_range(book: Book, text: str, default: Worksheet | None = None) -> tuple
     area = parse_area(cells)
     if name is not None:
         return book.sheet(name), area
-    sheets = [default] if default else [sheet for sheet in shown_sheets(book) if sheet.is_grid] or book.sheets()
-    if len(sheets) > 1:
-        raise RedraftError("invalid-argument", f"{text} names no sheet.", f"Write it like {address(sheets[0], area)}.")
-    return sheets[0], area
+    return default or next((sheet for sheet in shown_sheets(book) if sheet.is_grid), book.sheets()[0]), area
 
 
 def within(area: Area, content: Area | None) -> Area:
