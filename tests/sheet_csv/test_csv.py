@@ -147,3 +147,11 @@ def test_an_export_comes_back_unchanged(rows):
     assert grid(read(data)[0]) == rows
     fields = [field for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))) for field in row]
     assert not any(field.strip()[:1] in ("=", "+", "@") and len(field.strip()) > 1 for field in fields)
+
+
+def test_an_option_settles_the_decimal_mark():
+    assert column("1.234", "2.500") == (["1.234", "2.500"], ["ambiguous-number"])
+    assert "--decimal-mark" in read("a;b\nx;1.234")[1][0].message
+    assert column("1.234", "2.500", decimal_mark="comma") == ([1234, 2500], [])
+    assert column("1.234", "2.500", decimal_mark="point") == ([1.234, 2.5], [])
+    assert column("1.234", "2.5", decimal_mark="comma") == ([1234, "2.5"], ["ambiguous-number"])

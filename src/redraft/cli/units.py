@@ -44,6 +44,7 @@ _PAGES = option("--pages", type=pages, metavar="1,3-5", help="pages, slides or s
     option("--base", type=int, metavar="N", help="with --update: the revision that it was exported from"),
     option("--encoding", help="of a CSV file that is not UTF-8 or UTF-16, such as cp950"),
     option("--date-order", choices=("dmy", "mdy", "ymd"), help="how a CSV file writes dates"),
+    option("--decimal-mark", choices=("point", "comma"), help="how a CSV file writes numbers"),
     show=text.imported,
 )
 def import_file(run: Invocation) -> "Reply":
@@ -51,7 +52,7 @@ def import_file(run: Invocation) -> "Reply":
     if options.update != bool(options.unit) or (options.base and not options.update):
         raise RedraftError("usage", "--update goes with --unit, and --base with both.", "See `redraft import --help`.")
     side = run.side() if options.update or options.worktree is not None else TRUNK
-    fields = run.given("encoding", "date_order") | {"key": new_key()}
+    fields = run.given("encoding", "date_order", "decimal_mark") | {"key": new_key()}
     fields |= {"file_name": os.path.basename(options.file), "data": files.read_file(options.file)}
     if options.update:
         return run.on_unit("import-update", fields | run.given("base") | {"folder": files.folder_of(options.file)})

@@ -26,6 +26,7 @@ class Source(Struct, kw_only=True):
     suffix: str
     encoding: str | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    decimal_mark: Literal["point", "comma"] | None = None
 
 
 class Destination(Struct, kw_only=True):

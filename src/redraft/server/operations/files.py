@@ -15,6 +15,7 @@ from redraft.server.table import Key, Name, Number, OnTarget, OnUnit, OnWorktree
 from redraft.units.protocol import Destination, Source
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
+DecimalMark = Literal["point", "comma"]
 
 
 class UnitList(Struct):
@@ -48,13 +49,14 @@ def create_unit(call: ServerCall, request: CreateUnit) -> UnitReply:
 
 
 class ImportFile(OnTarget, kw_only=True):
-    """`file_name` only says what kind of file `data` is, and names the Unit if `name` does not."""
+    """The Unit is named after the file, unless `name` is given."""
 
     file_name: Name
     data: bytes
     name: Name | None = None
     encoding: Name | None = None
     date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
     key: Key | None = None
 
 
@@ -77,6 +79,7 @@ class ImportUpdate(OnUnit, kw_only=True):
     folder: Text = ""
     encoding: Name | None = None
     date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
     key: Key | None = None
 
 
@@ -128,8 +131,14 @@ def export(call: ServerCall, request: Export) -> Exported:
 def _source(request: ImportFile | ImportUpdate) -> Source:
     # A Windows path splits at both kinds of slash.
     path = PureWindowsPath(request.file_name)
-    name, suffix = path.stem, path.suffix.lower()
-    return Source(data=request.data, name=name, suffix=suffix, encoding=request.encoding, date_order=request.date_order)
+    return Source(
+        data=request.data,
+        name=path.stem,
+        suffix=path.suffix.lower(),
+        encoding=request.encoding,
+        date_order=request.date_order,
+        decimal_mark=request.decimal_mark,
+    )
 
 
 def _unit_reply(target: Target, warnings: list[Notice]) -> UnitReply:

@@ -11,7 +11,7 @@ from redraft.ooxml import xml
 from redraft.units.protocol import Source
 from redraft.units.sheet.blank import STYLE_SHEET, blank_package
 from redraft.units.sheet.cells import Error
-from redraft.units.sheet.csv.columns import Column, Typed
+from redraft.units.sheet.csv.columns import Column, Typed, read_columns
 from redraft.units.sheet.csv.table import read_table
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, column_name
 from redraft.units.sheet.markup import CONTENT_TYPE, MAIN, make
@@ -31,12 +31,10 @@ def read_csv(source: Source) -> tuple[bytes, list[Notice]]:
         rows.pop()
     _check_size(rows)
     fields = list(zip_longest(*rows, fillvalue=""))
-    columns = [Column(dict.fromkeys(column)) for column in fields]
-    mark = _usual_mark(columns, delimiter)
-    for column in columns:
-        column.settle(mark, source.date_order)
+    # Programs separate with commas only where the decimal mark is a point.
+    columns = read_columns(fields, source.decimal_mark, source.date_order, "." if delimiter == "," else None)
     name = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", source.name)[:31].strip("' ") or "Sheet1"
-    return _workbook(name, rows, columns), list(_notices(name, fields, columns, source))
+    return _workbook(name, rows, columns), list(_notices(name, fields, columns))
 
 
 def _check_size(rows: Sequence[Sequence[str]]) -> None:
@@ -56,28 +54,12 @@ def _check_size(rows: Sequence[Sequence[str]]) -> None:
             )
 
 
-def _usual_mark(columns: Sequence[Column], delimiter: str) -> str | None:
-    proven = {mark for column in columns for mark in column.marks}
-    if len(proven) == 1:
-        return proven.pop()
-    # Programs separate with commas only where the decimal mark is a point.
-    return "." if delimiter == "," else None
-
-
-def _notices(name: str, fields: Sequence[Sequence[str]], columns: Sequence[Column], source: Source) -> Iterator[Notice]:
-    date_doubt = (
-        f"is not a date in the order {source.date_order}. Check --date-order"
-        if source.date_order
-        else "does not show whether its day or its month comes first. Import it with --date-order dmy, mdy or ymd"
-    )
-    number_doubt = "may have a decimal mark or a thousands mark. Write one number of the column in full, like 1234.50"
+def _notices(name: str, fields: Sequence[Sequence[str]], columns: Sequence[Column]) -> Iterator[Notice]:
     for index, column in enumerate(columns):
-        doubts = ("date", column.unclear_dates, date_doubt), ("number", column.unclear_numbers, number_doubt)
-        for kind, unclear, doubt in doubts:
-            if unclear:
-                cell = f"{column_name(index + 1)}{fields[index].index(unclear[0]) + 1}"
-                message = f"{unclear[0]!r} in {cell}, and others like it in that column, stay text: it {doubt}."
-                yield Notice(f"ambiguous-{kind}", message, {"sheet": name, "range": cell})
+        for doubt in column.doubts():
+            cell = f"{column_name(index + 1)}{fields[index].index(doubt.field) + 1}"
+            message = doubt.message(cell, f"--{doubt.option.replace('_', '-')}")
+            yield Notice(doubt.code, message, {"sheet": name, "range": cell})
 
 
 def _workbook(name: str, rows: Sequence[Sequence[str]], columns: Sequence[Column]) -> bytes:

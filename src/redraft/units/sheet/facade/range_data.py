@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from redraft.units.sheet.edits import contents, guards
 from redraft.units.sheet.edits.values import to_plain
-from redraft.units.sheet.facade.base import RangeBase, column_span
+from redraft.units.sheet.facade.base import column_span
+from redraft.units.sheet.facade.range_cleaning import RangeCleaning
 from redraft.units.sheet.facade.searching import Searching
 from redraft.units.sheet.facade.tables import Table
 from redraft.units.sheet.formula.address import Area
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from redraft.units.sheet.facade.range import Range
 
 
-class RangeData(RangeBase, Searching):
+class RangeData(RangeCleaning, Searching):
     def add_table(self, name: str | None = None, style: str | None = "Medium2", totals: bool = False) -> Table:
         """Make the cells a table, with the first row as its header. `totals` adds a row that sums the numbers.
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from redraft.units.sheet.edits import guards
 from redraft.units.sheet.facade.base import WorkbookBase
 from redraft.units.sheet.formula.address import GRID, Area
 from redraft.units.sheet.objects import replacing
@@ -44,7 +45,9 @@ class Searching(WorkbookBase):
         1
         """
         pattern = replacing.text_pattern(old, match_case, whole_cell)
-        plans = (replacing.plan_replacements(sheet, area, pattern, new, formulas) for sheet, area in self._searched())
+        if not isinstance(new, str):
+            raise guards.invalid(f"The new text is {new!r}.", "Give text; for numbers, use set_value.")
+        plans = (replacing.plan_replacements(*where, pattern, lambda _: new, formulas) for where in self._searched())
         return replacing.replace([each for plan in plans for each in plan])
 
     def _searched(self) -> list[tuple[Worksheet, Area]]:

@@ -1,7 +1,7 @@
 """Find and replace, and removing duplicate rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lxml import etree
@@ -18,6 +18,8 @@ from redraft.units.sheet.shown import display_text, is_number
 from redraft.units.sheet.table_columns import data_rows, table_at
 from redraft.units.sheet.text import decode_text, encode_text, parse_fragment
 from redraft.units.sheet.worksheet import Worksheet
+
+NewText = Callable[[re.Match[str]], str]
 
 
 class Replacement(NamedTuple):
@@ -50,19 +52,24 @@ def find(sheet: Worksheet, area: Area, pattern: re.Pattern[str], formulas: bool)
             yield Area(row, column, row, column)
 
 
-def plan_replacements(
-    sheet: Worksheet, area: Area, pattern: re.Pattern[str], new: str, formulas: bool
-) -> Iterator[Replacement]:
-    """Checks them all before any is made. The results of formulas and pivot tables are not text to edit."""
-    if not isinstance(new, str):
-        raise guards.invalid(f"The new text is {new!r}.", "Give text; for numbers, use set_value.")
+def entered_cells(sheet: Worksheet, area: Area) -> Iterator[tuple[int, int, Cell]]:
+    """The results of array formulas and pivot tables are not text to edit."""
     derived = [pivot.areas()[0] for pivot in sheet.features("pivotTable")]
     derived += [block for block in sheet.array_areas() if block.size > 1]
     for row, column, cell in sheet.cells(area, results=False):
+        if not any(each.holds(row, column) for each in derived):
+            yield row, column, sheet.input_cell(sheet.rows.id_at(row), sheet.columns.id_at(column), cell)
+
+
+def plan_replacements(
+    sheet: Worksheet, area: Area, pattern: re.Pattern[str], new: NewText, formulas: bool
+) -> Iterator[Replacement]:
+    """Checks them all before any is made."""
+    for row, column, cell in entered_cells(sheet, area):
         old = _formula(sheet, row, column, cell) if formulas else None if cell.formula else cell.value
-        if not isinstance(old, str) or not pattern.search(old) or any(each.holds(row, column) for each in derived):
+        if not isinstance(old, str) or not pattern.search(old):
             continue
-        text, count = pattern.subn(lambda _: new, old)
+        text, count = pattern.subn(new, old)
         guards.check_writable(sheet, place := Area(row, column, row, column))
         if formulas:
             to_stored(text, "Table")
@@ -116,13 +123,13 @@ def _formula(sheet: Worksheet, row: int, column: int, cell: Cell) -> str:
     return sheet.formula_text(cell, sheet.rows.id_at(row), sheet.columns.id_at(column)) or ""
 
 
-def _replace_in_runs(rich: str, pattern: re.Pattern[str], new: str) -> str:
+def _replace_in_runs(rich: str, pattern: re.Pattern[str], new: NewText) -> str:
     """New text takes the format of the run where the old began. Phonetic guides no longer fit, and go."""
     item = parse_fragment(rich.encode())
     pieces = item.findall("t") + item.findall("r/t")
     characters = [(piece, character) for piece in pieces for character in decode_text(piece.text or "")]
     for match in reversed(list(pattern.finditer("".join(character for _, character in characters)))):
-        characters[match.start() : match.end()] = [(characters[match.start()][0], new)]
+        characters[match.start() : match.end()] = [(characters[match.start()][0], new(match))]
     for piece in pieces:
         piece.text = encode_text("".join(text for owner, text in characters if owner is piece))
         piece.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
