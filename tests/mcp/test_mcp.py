@@ -83,7 +83,7 @@ async def test_stdio_runs_the_loop_within_its_folder(workspace, tmp_path):
         assert len(tools) == 12
         actions = [tool.input_schema["properties"].get("action", {"enum": [tool.name]})["enum"] for tool in tools]
         assert {"merge", "revert"}.isdisjoint(action for each in actions for action in each)
-        unit = (await use(client, "import_file", action="new", target="trunk", path="in.csv"))["unit"]["id"]
+        unit = (await use(client, "import_file", action="new", path="in.csv"))["unit"]["id"]
         await run_the_loop(client, workspace, unit)
         on = {"target": "trunk", "unit": unit}
         assert (
@@ -94,6 +94,19 @@ async def test_stdio_runs_the_loop_within_its_folder(workspace, tmp_path):
             assert await error_of(client, "import_file", action="new", target="trunk", path=path) == "forbidden"
             assert await error_of(client, "export", **on, path=path, force=True) == "forbidden"
             assert await error_of(client, "execute", **on, code="1", mode="read", attach=[path]) == "forbidden"
+
+
+async def test_hints_speak_of_tools_and_one_word_needs_no_list(workspace, tmp_path):
+    (tmp_path / "harvest.csv").write_text("a\n1\n")
+    async with over_stdio(workspace, tmp_path) as client:
+        await use(client, "import_file", action="new", path="harvest.csv")
+        on = {"target": "trunk", "unit": "harvest"}
+        assert (await use(client, "inspect", **on, subject="range", words="A2"))["values"] == [[1]]
+        for tool, arguments, hint in [
+            ("inspect", on | {"unit": "harvets"}, "Did you mean 'harvest'? `units` with action `list` names them."),
+            ("export", on | {"path": "harvest.csv"}, "Choose another name, or overwrite it with `force`."),
+        ]:
+            assert (await client.call_tool(tool, arguments)).structured_content["error"]["hint"] == hint
 
 
 async def test_the_workspace_stays_private_inside_an_allowed_folder(workspace):

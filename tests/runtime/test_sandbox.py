@@ -37,6 +37,8 @@ def test_a_script_sees_its_own_results_and_returns_plain_values(run):
         ("x = (", "SyntaxError"),
         ("workbook.sheet('Missing')", "Missing"),
         ("cell.set_valu(1)", "did you mean set_value"),
+        ("cell.adress", "did you mean address"),
+        ("cell.get_value", "is a method"),
         ("cell.set_value()", "set_value("),
         ("cell._session", "has no"),
         ("import pandas", "SDK"),
@@ -49,7 +51,9 @@ def test_a_failure_names_its_line_and_a_way_on(run, line, cause):
     error = refusal(run, f"{CELL}cell.set_value(9)\n{line}")
     assert (error.code, error.message[:7]) == ("script-error", "line 3:")
     assert error.hint
-    assert cause in str(error)
+    said, _, quoted = error.message.partition("\n")
+    assert cause in said + error.hint
+    assert quoted.strip() == line or cause == "SyntaxError"
 
 
 def test_a_lost_assignment_cannot_be_caught_but_own_objects_take_one(run):

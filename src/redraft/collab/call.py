@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
@@ -103,7 +104,11 @@ def pick(
     found = [document for document in ([by_id] if by_id else call.store.find(kind, reference)) if reachable(document)]
     found, noun = list(filter(preferred, found)) or found, kind.kind.title()
     if not found:
-        raise RedraftError("not-found", f"There is no {noun} {reference!r} here.", f"`redraft {listing}` names them.")
+        labels = {each.label: each for each in call.store.find(kind)}
+        close = [name for name in get_close_matches(reference, labels, 20, 0.5) if reachable(labels[name])][:3]
+        guess = f"Did you mean {' or '.join(map(repr, close))}? " if close else ""
+        hint = f"{guess}`redraft {listing}` names them."
+        raise RedraftError("not-found", f"There is no {noun} {reference!r} here.", hint)
     if len(found) > 1:
         ids = ", ".join(document.id for document in found)
         raise RedraftError("usage", f"{len(found)} {noun}s are named {reference!r}.", f"Use an id: {ids}.")

@@ -65,21 +65,25 @@ def diff(kind: UnitType, base: Snapshot, draft: Snapshot, recalculated_limit: in
 
 
 def lint(kind: UnitType, snapshot: Snapshot, scope: Scope, base: Snapshot | None) -> list[Finding]:
-    """With a `base`, each finding says whether it is new since then."""
+    """With a `base`, each finding says whether it is new since then, and the new ones come first."""
     findings = kind.lint(snapshot, scope)
     if base is None or not findings:
         return findings
-    before = findings
-    if base.root != snapshot.root:
-        before = kind.lint(base, Scope(changed_since=snapshot if scope.changed_since else None))
-    known = {finding.key for finding in before}
-    return [replace(finding, introduced=finding.key not in known) for finding in findings]
+    new = {each.key: each for each in introduced(kind, base, snapshot) if not scope.pages or each.page in scope.pages}
+    return [*new.values(), *(replace(each, introduced=False) for each in findings if each.key not in new)]
+
+
+def introduced(kind: UnitType, base: Snapshot, draft: Snapshot) -> list[Finding]:
+    """The findings that `base` does not have. Only what differs is looked at."""
+    if base.root == draft.root or not (findings := kind.lint(draft, Scope(changed_since=base))):
+        return []
+    known = {finding.key for finding in kind.lint(base, Scope(changed_since=draft))}
+    return [replace(finding, introduced=True) for finding in findings if finding.key not in known]
 
 
 def size_up(kind: UnitType, base: Snapshot, draft: Snapshot) -> tuple[int, list[Finding]]:
     """How many changes a draft has, and the findings that it introduced."""
-    findings = lint(kind, draft, Scope(changed_since=base), base)
-    return count_changes(kind, base, draft), [finding for finding in findings if finding.introduced]
+    return count_changes(kind, base, draft), introduced(kind, base, draft)
 
 
 def count_changes(kind: UnitType, base: Snapshot, draft: Snapshot) -> int:

@@ -13,7 +13,7 @@ from redraft.client import files
 from redraft.client.connection import Connection
 from redraft.core.errors import RedraftError
 from redraft.mcp.folders import Folders
-from redraft.mcp.tools import TOOLS, Json, Tool, Toolbox
+from redraft.mcp.tools import TOOLS, Json, Tool, Toolbox, reworded
 
 _INSTRUCTIONS = (
     "Redraft edits spreadsheets, documents and decks in a draft (a Worktree) that a person reviews. Import a file, "
@@ -43,6 +43,7 @@ def build(connection: Connection, folders: Folders | None) -> Server[Any]:
                 _call, toolbox, request.name, arguments, folders, abandon_on_cancel=True
             )
         except RedraftError as error:
+            error.hint = reworded(error.hint)
             text = types.TextContent(text=f"{error.code}: {error}")
             return types.CallToolResult(content=[text], structured_content=error.as_json(), is_error=True)
 
@@ -59,9 +60,7 @@ def _listed(toolbox: Toolbox, tool: Tool, folders: Folders | None) -> types.Tool
             key: each for key, each in schema["properties"].items() if key not in replaced
         } | by_path
         schema["required"] += ["path"] if "path" in by_path else []
-        description += (
-            f"\nHere, give `{next(iter(by_path))}` in place of {' and '.join(replaced)}: files under {folders}."
-        )
+        description = f"{toolbox.description(tool, replaced)}\n`{next(iter(by_path))}` names files under {folders}."
     hints = types.ToolAnnotations(read_only_hint=tool.read_only, open_world_hint=False)
     return types.Tool(name=tool.name, description=description, input_schema=schema, annotations=hints)
 

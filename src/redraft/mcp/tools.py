@@ -1,6 +1,7 @@
 """Each tool is a view of one or more operations, and takes its schema from theirs. None of them merges."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -11,6 +12,8 @@ from redraft.core.errors import RedraftError
 Json = dict[str, Any]
 
 _NOT_FOR_AGENTS = {"key", "brief", "folder", "seconds"}
+_ON_TRUNK_BY_DEFAULT = ("import-file", "list-units")
+_TOOL_FOR_COMMAND = {"unit": "units", "comment": "comments", "import": "import_file"}
 _TARGET = {"type": "string", "description": "A Worktree's id or name, or `trunk`, which an agent may only read."}
 
 
@@ -90,11 +93,11 @@ class Toolbox:
     def _operations(self) -> Json:
         return self._connection.call("describe")
 
-    def description(self, tool: Tool) -> str:
+    def description(self, tool: Tool, hidden: Container[str] = ()) -> str:
         lines = [tool.about]
         for action, name in tool.actions.items():
             operation = self._operations[name]
-            fields = ", ".join(self._fields(tool, name))
+            fields = ", ".join(field for field in self._fields(tool, name) if field not in hidden)
             notes = operation["request"].get("description", "") if operation["request"]["title"][:2] != "On" else ""
             lines.append(f"{f'{action}({fields}): ' if action else ''}{operation['doc']} {notes}".strip())
         return "\n".join(line for line in lines if line)
@@ -113,12 +116,18 @@ class Toolbox:
         if not isinstance(action, str) or action not in tool.actions:
             raise RedraftError("usage", f"{tool.name} has no action {action!r}.", f"Use: {', '.join(tool.actions)}.")
         operation, target, unit = tool.actions[action], None, None
+        fields = self._operations[operation]["request"]["properties"]
+        for name in fields.keys() & arguments.keys():
+            if _simplified(fields[name]).get("type") == "array" and isinstance(arguments[name], str | int):
+                arguments[name] = [arguments[name]]
+        if operation in _ON_TRUNK_BY_DEFAULT:
+            arguments.setdefault("target", "trunk")
         if tool.scope != "none" and action not in tool.unscoped:
             target = _take(arguments, "worktree" if tool.scope == "worktree" else "target")
             target = TRUNK if target == "trunk" else target
         if tool.scope == "unit" or action in tool.unit_actions:
             unit = _take(arguments, "unit")
-        if "key" in self._operations[operation]["request"]["properties"]:
+        if "key" in fields:
             arguments.setdefault("key", new_key())
         if target == TRUNK and "worktree" in self._operations[operation]["request"]["required"]:
             raise RedraftError("usage", "This needs a Worktree, not trunk.", "Create one with the `worktree` tool.")
@@ -131,6 +140,20 @@ class Toolbox:
             del offered["worktree"]
             return {"target": _TARGET, **offered}
         return offered
+
+
+def reworded(hint: str) -> str:
+    """A hint that names commands and options, with tools and arguments in their place."""
+
+    def as_tool(command: re.Match[str]) -> str:
+        if not (tool := TOOLS.get(_TOOL_FOR_COMMAND.get(command[1], command[1]))):
+            return command[0]
+        if len(tool.actions) == 1:
+            return f"`{tool.name}`"
+        return f"`{tool.name}` with action `{command[2]}`" if command[2] in tool.actions else command[0]
+
+    hint = re.sub(r"`redraft (\w+) ?(\w*)[^`]*`", as_tool, hint)
+    return re.sub(r"`?--([a-z][a-z-]+)(?:[^`.]*`)?", lambda option: f"`{option[1].replace('-', '_')}`", hint)
 
 
 def _take(arguments: Json, name: str) -> str:

@@ -21,6 +21,7 @@ from redraft.core.errors import RedraftError
 from redraft.units import SUFFIXES, check_type, unit_type
 
 _FILLER = re.compile("a|an|the|to|of|in|on|at|for|and|or|with|by|from|how|do|i|it|its|is|this|that|my|into")
+_LONG_SIGNATURE = 160
 _ALSO = re.compile(r"^Also: (.+?)(?:\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 
@@ -77,7 +78,16 @@ def find(words: Sequence[str], type: str | None = None, limit: int = 8) -> list[
     best = [entry for points, entry in ranked[:limit] if points > ranked[0][0] / 10]
     for entry in best:
         del entry["doc"]
+        if len(entry["signature"]) > _LONG_SIGNATURE:
+            entry["signature"] = _without_types(entry["signature"])
     return best
+
+
+def _without_types(signature: str) -> str:
+    """`api show` has the types and the defaults."""
+    name, _, rest = signature.partition("(")
+    parameters = re.findall(r"(?:^|, )(\*{0,2}\w+): ", rest)
+    return f"{name}({', '.join(parameters)})"
 
 
 def _of_type(type: str | None, inherited: bool = False) -> list[_Indexed]:

@@ -19,6 +19,7 @@ from redraft.runtime import assignments, reference
 from redraft.units.proxy import Proxy, assignment_refused
 
 _OWN_CODES = ("too-large", "timeout")
+_QUOTED_CHARACTERS = 160
 _GENERAL_HINT = "Nothing was changed. `redraft api find WORDS` shows how to do a task."
 _HINTS: dict[type[BaseException], str] = {
     OSError: "Scripts have no files or network. Pass a file with `--attach FILE`; it appears in `attachments`.",
@@ -52,6 +53,7 @@ class _Script:
         self._deadline = time.monotonic() + seconds
         self._output = ""
         self._last_refusal: RedraftError | None = None
+        self._last_missing: tuple[str, RedraftError] | None = None
         self._fatal: RedraftError | None = None
 
     def run(self, code: str, names: Mapping[str, Any]) -> Evaluation:
@@ -77,7 +79,7 @@ class _Script:
                     print_callback=self._print,
                 )
         except monty.MontyError as error:
-            raise self._explain(error) from None
+            raise self._explain(error, code) from None
         if self._fatal:
             raise self._fatal
         if len(msgspec.json.encode(value := plain(value))) > limits.SCRIPT_VALUE_BYTES:
@@ -109,6 +111,12 @@ class _Script:
             self._last_refusal = RedraftError("script-error", str(error), f"Its signature is {usage}.")
             raise
 
+    def missing(self, target: Proxy, name: str, message: str) -> AttributeError:
+        """The sandbox rewords an AttributeError, so ours is kept for the reply."""
+        hint = f"Nothing was changed. `redraft api show {type(target).__name__}` lists what it has."
+        self._last_missing = repr(name), RedraftError("script-error", f"AttributeError: {message}", hint)
+        return AttributeError(message)
+
     def _refuse_assignment(self, name: str) -> None:
         self._last_refusal = self._fail(assignment_refused(name))
         raise ValueError(self._last_refusal.message)
@@ -126,7 +134,7 @@ class _Script:
         hint = "Nothing was changed. Look for an endless loop, or work on whole ranges instead of cell by cell."
         return RedraftError("timeout", f"The script ran for more than {self._seconds:g} seconds.", hint)
 
-    def _explain(self, error: monty.MontyError) -> RedraftError:
+    def _explain(self, error: monty.MontyError, code: str) -> RedraftError:
         cause = error.exception()
         frames = error.traceback() if isinstance(error, monty.MontyRuntimeError | monty.MontySyntaxError) else []
         # The outermost frame is the script's; those of the prelude have another file name.
@@ -139,11 +147,15 @@ class _Script:
             found = RedraftError("too-large", message, "Nothing was changed. Work on less at a time.")
         elif self._last_refusal and str(cause) == self._last_refusal.message:
             found = self._last_refusal
+        elif isinstance(cause, AttributeError) and self._last_missing and self._last_missing[0] in str(cause):
+            found = self._last_missing[1]
         else:
             hint = next((hint for kind, hint in _HINTS.items() if isinstance(cause, kind)), _GENERAL_HINT)
             found = RedraftError("script-error", f"{type(cause).__name__}: {cause}", hint)
-        code = found.code if found.code in _OWN_CODES else "script-error"
-        return RedraftError(code, where + found.message, found.hint or _GENERAL_HINT)
+        source = "".join(code.split("\n")[lines[-1] - 1 : lines[-1]]) if lines and "\n" in code.strip() else ""
+        message = f"{where}{found.message}\n    {source.strip()[:_QUOTED_CHARACTERS]}".rstrip()
+        kept_code = found.code if found.code in _OWN_CODES else "script-error"
+        return RedraftError(kept_code, message, found.hint or _GENERAL_HINT)
 
 
 class _Exposed(monty.ClassInstance):
@@ -159,7 +171,7 @@ class _Exposed(monty.ClassInstance):
 
     def lookup_lazy_attrs(self, name: str) -> Any:
         if not isinstance(self._member(name), property):
-            raise AttributeError(f"{name} is a method: call it, as in .{name}()")
+            raise self._script.missing(self.value, name, f"{name!r} is a method: call it, as in .{name}()")
         return self._script.on_host(self.value, name, lambda: getattr(self.value, name))
 
     def call_method(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -172,7 +184,7 @@ class _Exposed(monty.ClassInstance):
         if name not in members:
             close = difflib.get_close_matches(name, members, cutoff=0.5)
             advice = f"; did you mean {' or '.join(close)}?" if close else ""
-            raise AttributeError(f"{type(self.value).__name__} has no {name!r}{advice}")
+            raise self._script.missing(self.value, name, f"{type(self.value).__name__} has no {name!r}{advice}")
         return members[name]
 
 

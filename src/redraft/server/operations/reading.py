@@ -70,7 +70,6 @@ def lint(call: ServerCall, request: Lint) -> Findings:
     target, scope = request.target(call), Scope(pages=request.pages)
     base = call.snapshot(target.member.base_root) if target.member else None
     findings = call.compute(target.unit, content.lint, request.content(target), scope, base)
-    findings.sort(key=lambda finding: not finding.introduced)
     return Findings(findings[: limits.CHANGES_IN_REPLY], len(findings))
 
 
