@@ -30,7 +30,7 @@ def set_box(deck: Deck, shape: int, area: Rect) -> None:
     _glue_connectors(deck, shape)
     if kind == "connector":
         _settle(deck, shape)
-        deck.set_props(shape, _UNTIED | {"nv/kind": ""})
+        deck.set_props(shape, _UNTIED)
     if kind == "table" and changes.pop("xfrm/ext", None):
         local = geometry.to_local(deck, deck.parent(shape), area)
         tables.scale_lines(deck, deck.children(shape, "column"), "@w", local.width * EMU)
@@ -61,7 +61,7 @@ def copy_shape(deck: Deck, shape: int) -> int:
         for key in (f"nv/kind/{end}" for end in ENDS):
             if (tie := re.search(r' id="(\d+)"', props.get(key, ""))) and tie[1] in numbers:
                 changes[key] = props[key].replace(tie[0], f' id="{numbers[tie[1]]}"')
-        deck.update(each, props=richtext.updated({"nv/kind": "", **props}, changes))
+        deck.update(each, props=richtext.updated(props, changes))
     deck.set_props(copy, {NAME: f"{deck.name(shape)} copy"})
     return copy
 

@@ -18,6 +18,7 @@ from typing import Any
 import msgspec
 
 from redraft.core.errors import RedraftError
+from redraft.core.ids import digest
 from redraft.core.snapshot import Snapshot
 from redraft.core.tree import ROOT, Seed, Tree
 from redraft.ooxml import fragments
@@ -41,8 +42,9 @@ CONTENT = "graphic/data/content"
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 
 
-def fresh_number() -> int:
-    return (1 << 20) + secrets.randbelow(1 << 30)
+def fresh_number(node: int | None = None) -> int:
+    """Given a node, it is the same each time."""
+    return (1 << 20) + (secrets.randbelow(1 << 30) if node is None else int(digest(node), 16) % (1 << 30))
 
 
 def seeds_digest(*seeds: Seed) -> str:

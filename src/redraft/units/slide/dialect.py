@@ -1,5 +1,6 @@
 """How a deck's changes and conflicts read."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Any, cast
 
@@ -41,6 +42,7 @@ _BY_ENDING = {
     "chExt": "shape-resized",
     "hlinkClick": "link",
 }
+_SLIDE_LINK = re.compile(r'r:id="slide:(\d+)"')
 _UNSHOWN = {
     "animation": "other animations or transition",
     "picture": "another picture or crop",
@@ -70,15 +72,31 @@ class DeckDialect(Dialect):
         if tree.kind(id) == "column":
             column = tree.children(tree.parent(id), "column").index(id)
             return "\n".join(row[column] for row in tables.values(cast(Deck, tree), tree.parent(id))).strip()
+        deck = cast(Deck, tree)
         # A slide's notes are its first child, and read best last.
         inner = sorted(tree.children(id), key=lambda child: tree.kind(child) == "notes") or [id]
-        footers = footers_of(cast(Deck, tree), id).values() if tree.kind(id) == "slide" else ()
-        inner = [child for child in inner if child not in footers]
-        text = "\n".join(filter(str.strip, map(tree.plain, inner)))
+        footers = footers_of(deck, id).values() if tree.kind(id) == "slide" else ()
+        nodes = (each for child in inner if child not in footers for each in tree.walk(child))
+        texts = (_chart_words(deck, each) if tree.kind(each) == "chart" else tree.peek(each).plain for each in nodes)
+        text = "\n".join(filter(str.strip, texts))
         return text if len(text) <= 2000 else excerpt(text, 2000)
 
     def leader(self, tree: Tree, id: int) -> int | None:
         return column_of(tree, id) if tree.kind(id) == "cell" else None
+
+    def referents(self, base: Tree, side: Tree, changed: Collection[int], among: Collection[int]) -> dict[int, int]:
+        """The slides that links newly lead to, and the shapes that connectors are newly tied to."""
+        slides = {str(base.node(id).props["_number"]): id for id in among if base.kind(id) == "slide"}
+
+        def targets(deck: Deck, id: int) -> set[int | None]:
+            if (node := deck.stored(id)) is None:
+                return set()
+            ends = {geometry.attached(deck, id, end) for end in geometry.ENDS if node.kind == "connector"}
+            return ends.union(map(slides.get, _SLIDE_LINK.findall(repr(node)) if slides else ()))
+
+        news = ((id, targets(cast(Deck, side), id)) for id in sorted(changed))
+        found = ((target, id) for id, new in news if new for target in new - targets(cast(Deck, base), id))
+        return {target: id for target, id in found if target and target in among}
 
     def blank_cell(self, tree: Tree, neighbour: int | None) -> Seed:
         return tables.blank_cell(cast(Deck, tree), neighbour)
@@ -160,6 +178,14 @@ def location(deck: Deck, id: int) -> str:
 
 def place(deck: Deck, id: int) -> Place:
     return {"id": deck.shape_of(id) or deck.slide_of(id), "page": deck.page(id)}
+
+
+def _chart_words(deck: Deck, id: int) -> str:
+    if not charts.has_part(deck, deck.props(id)):
+        return ""
+    chart = charts.describe(deck, deck.props(id))
+    names = chart["title"], *(each["name"] for each in chart["series"]), chart["category_title"], chart["value_title"]
+    return f"{', '.join(filter(None, names))}: {', '.join(map(str, chart['categories']))}"
 
 
 def _displacement(before: dict[str, float], after: dict[str, float]) -> str:

@@ -1,6 +1,8 @@
 """A table's grid, and its rows and columns coming and going."""
 
-from itertools import count
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple, Self
 
 from redraft.core import richtext
 from redraft.core.ids import fresh_id
@@ -11,6 +13,29 @@ from redraft.units.slide.writing import paragraph_like
 
 _OWN = ("extLst", "@id", "@hMerge", "@vMerge")
 _SIZE = "xfrm/ext"
+
+
+class Block(NamedTuple):
+    """The lines that a merged cell spans, from 0."""
+
+    rows: range
+    columns: range
+
+    def __str__(self) -> str:
+        return " and ".join(
+            f"{noun}s {lines[0] + 1} to {lines.stop}" if len(lines) > 1 else f"{noun} {lines.stop}"
+            for noun, lines in (("row", self.rows), ("column", self.columns))
+        )
+
+    @classmethod
+    def around(cls, spots: Iterable[tuple[int, int]]) -> Self:
+        return cls(*(range(min(lines), max(lines) + 1) for lines in zip(*spots, strict=True)))
+
+    def spots(self) -> list[tuple[int, int]]:
+        return list(product(self.rows, self.columns))
+
+    def cells(self, grid: list[list[int | None]]) -> list[int]:
+        return [cell for row, column in self.spots() if (cell := grid[row][column])]
 
 
 def grid(deck: Deck, table: int) -> list[list[int | None]]:
@@ -121,18 +146,54 @@ def fill_gap(deck: Deck, row: int, key: int) -> int:
     return deck.add(row, _fresh_cell(deck, next(reversed(earlier), None), key, None, "@hMerge"), len(earlier))
 
 
-def merged_with(deck: Deck, table: int, row: int, column: int) -> list[int]:
-    """The cells of the merged cell at a position, from 0."""
-    cells = grid(deck, table)
+def blocks(deck: Deck, table: int) -> list[Block]:
+    """Its merged cells. Flags that make no rectangle count for nothing."""
+    cells, found, taken = grid(deck, table), list[Block](), set[tuple[int, int]]()
 
-    def continues(down: int, across: int, flag: str) -> bool:
-        cell = cells[down][across] if down < len(cells) and across < len(cells[down]) else None
-        return cell is not None and is_set(deck.props(cell).get(flag))
+    def continues(row: int, column: int, flag: str) -> bool:
+        cell = cells[row][column] if row < len(cells) and column < len(cells[row]) else None
+        return cell is not None and is_set(deck.props(cell).get(flag)) and (row, column) not in taken
 
-    while column and continues(row, column, "@hMerge"):
-        column -= 1
-    while row and continues(row, column, "@vMerge"):
-        row -= 1
-    right = next(across for across in count(column + 1) if not continues(row, across, "@hMerge"))
-    bottom = next(down for down in count(row + 1) if not continues(down, column, "@vMerge"))
-    return [cell for line in cells[row:bottom] for cell in line[column:right] if cell]
+    for top, left in ((row, column) for row, line in enumerate(cells) for column in range(len(line))):
+        if (top, left) in taken:
+            continue
+        bottom, right = top + 1, left + 1
+        while continues(top, right, "@hMerge"):
+            right += 1
+        while all(continues(bottom, column, "@vMerge") for column in range(left, right)):
+            bottom += 1
+        if (bottom, right) != (top + 1, left + 1):
+            found.append(Block(range(top, bottom), range(left, right)))
+            taken.update(found[-1].spots())
+    return found
+
+
+def mark_blocks(deck: Deck, table: int, wanted: Iterable[Block]) -> None:
+    """Makes these its merged cells, and no others."""
+    corners = {spot: (block.rows[0], block.columns[0]) for block in wanted for spot in block.spots()}
+    for row, cells in enumerate(grid(deck, table)):
+        for column, cell in enumerate(cells):
+            top, left = corners.get((row, column), (row, column))
+            for flag, is_inside in ("@hMerge", column > left), ("@vMerge", row > top):
+                if cell and is_set(deck.props(cell).get(flag)) != is_inside:
+                    deck.set_props(cell, {flag: "1" if is_inside else None})
+
+
+def move_text(deck: Deck, cell: int, target: int) -> None:
+    """The paragraphs themselves go, so that their formats and other people's edits go with them."""
+    if not deck.text(cell).strip():
+        return
+    unused = [] if deck.text(target) else deck.children(target)
+    moving = deck.children(cell)
+    for paragraph in moving:
+        deck.move(paragraph, target)
+    for paragraph in unused:
+        deck.delete(paragraph)
+    deck.add(cell, paragraph_like(deck.node(moving[0]), ""))
+
+
+def newly_hidden(deck: Deck, table: int, block: Block, sources: Iterable[Deck]) -> list[int]:
+    """The cells whose text a merged cell hides, unless it is hidden in one of `sources` too."""
+    written = [cell for cell in block.cells(grid(deck, table))[1:] if deck.text(cell).strip()]
+    known = {(cell, each.text(cell)) for each in sources for cell in written if cell in each and is_covered(each, cell)}
+    return [cell for cell in written if (cell, deck.text(cell)) not in known]

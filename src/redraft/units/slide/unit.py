@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-from redraft.core import tree_diff, tree_merge
+from redraft.core import tree_diff
 from redraft.core.changes import Diff, Notice, Place
 from redraft.core.errors import RedraftError
 from redraft.core.merge import Arbiter
@@ -13,7 +13,7 @@ from redraft.ooxml.package import Package
 from redraft.render.picture import Picture
 from redraft.units.protocol import Context, Destination, Finding, Scope, Source, UnitType
 from redraft.units.proxy import Proxy
-from redraft.units.slide import theme
+from redraft.units.slide import merging, theme
 from redraft.units.slide.blank import blank_package
 from redraft.units.slide.deck import Deck
 from redraft.units.slide.dialect import DIALECT, location, place
@@ -26,7 +26,6 @@ from redraft.units.slide.facade.slide import Slide
 from redraft.units.slide.facade.table import Cell, Table
 from redraft.units.slide.facade.text import Paragraph
 from redraft.units.slide.inspect import INSPECTORS
-from redraft.units.slide.origin import BLOBS, LINKS
 from redraft.units.slide.read import read_package
 from redraft.units.slide.sample import SAMPLE
 from redraft.units.slide.session import DeckSession
@@ -79,16 +78,12 @@ class SlideUnit:
         return Diff(changes)
 
     def without(self, base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Snapshot:
-        return tree_diff.without(DIALECT, base, draft, change_ids)
+        return merging.without(base, draft, change_ids)
 
     def merge(
         self, base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, reads: Sequence[Any] = ()
     ) -> Snapshot:
-        editor = tree_merge.merge(DIALECT, base, trunk, draft, arbiter, reads).edit()
-        for collection in BLOBS, LINKS:
-            # A revert takes out the pictures that a draft brought, but later work may show the same ones.
-            editor.put_all(collection, ((id, old) for id, old, new in base.changes(draft, collection) if new is None))
-        return editor.snapshot()
+        return merging.merge(base, trunk, draft, arbiter, reads)
 
     def draw(self, snapshot: Snapshot, scope: Scope) -> list[Picture]:
         from redraft.units.slide.drawing import Drawer

@@ -9,7 +9,9 @@ import msgspec
 from redraft.core.changes import Place
 from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
-from redraft.render.slides.display import PX
+from redraft.render.letters import Letters, letters_in
+from redraft.render.scene import Rect
+from redraft.render.slides.display import PX, Primitive, Run, Transform
 from redraft.units.slide.deck import Deck
 from redraft.units.slide.dialect import location
 from redraft.units.slide.drawing import Drawer
@@ -56,14 +58,15 @@ def _outline(drawer: Drawer) -> dict[str, Any]:
 
 
 def _page(drawer: Drawer, slide: int) -> dict[str, Any]:
-    deck, picture, sizes = drawer.deck, drawer.picture(slide), _font_sizes(drawer, slide)
+    deck, picture, drawn = drawer.deck, drawer.picture(slide), drawer.primitives(slide)
     boxes = [
         msgspec.structs.asdict(box)
         | {
             "text": deck.text(box.id) if deck.kind(box.id) == "shape" else None,
-            "size": sizes.get(box.id, _DEFAULT_SIZE),
+            "size": _font_size(drawn.get(box.id, [])),
+            "letters": _letters(drawn.get(box.id, [])),
+            "path": [{"method": "shape_by_id", "args": [box.id]}],
         }
-        | {"path": [{"method": "shape_by_id", "args": [box.id]}]}
         for box in picture.boxes
     ]
     notes = deck.text(deck.notes(slide))
@@ -77,11 +80,28 @@ def _page(drawer: Drawer, slide: int) -> dict[str, Any]:
     }
 
 
-def _font_sizes(drawer: Drawer, slide: int) -> dict[int, float]:
-    return {
-        shape: round(run.font_size_px * PX, 1)
-        for shape, primitives in drawer.primitives(slide).items()
-        for primitive in primitives
-        for line in primitive.lines[:1]
+def _font_size(primitives: list[Primitive]) -> float:
+    sizes = (run.font_size_px * PX for each in primitives for line in each.lines for run in line.runs[-1:])
+    return round(next(sizes, _DEFAULT_SIZE), 1)
+
+
+def _letters(primitives: list[Primitive]) -> list[Letters]:
+    """Turned text is left out, and so are bullets, which take no place in the text."""
+    return [
+        letters_in(Rect(run.x * PX, line.y * PX, run.width * PX, line.height * PX), run.text, _lefts(run))
+        for each in primitives
+        if each.transform == Transform()
+        for line in each.lines
         for run in line.runs
-    }
+        if run.start != run.end
+    ]
+
+
+def _lefts(run: Run) -> list[float]:
+    """Clusters count UTF-16 units. The letters of a ligature share its glyph's place."""
+    by_cluster = {glyph.cluster: glyph.x for glyph in reversed(run.glyphs)}
+    lefts, left, cluster = [], run.x, run.start
+    for letter in run.text:
+        lefts.append((left := by_cluster.get(cluster, left)) * PX)
+        cluster += len(letter.encode("utf-16-le")) // 2
+    return lefts

@@ -24,7 +24,7 @@ def written_props(deck: Deck, shape: int) -> Props:
         numbers = {str(deck.props(each).get("nv/cNvPr/@id")) for each in deck.all_shapes(deck.slide_of(shape))}
         ends = (f"nv/kind/{end}" for end in geometry.ENDS)
         loose = [end for end in ends if end in props and fragments.attributes(props[end]).get("id") not in numbers]
-        return {key: value for key, value in props.items() if key not in loose} | {"nv/kind": ""} if loose else props
+        return {key: value for key, value in props.items() if key not in loose}
     return props
 
 
@@ -48,7 +48,8 @@ def _shape(deck: Deck, shape: int, numbered: Callable[[str], str]) -> str:
         props = props | content
     elif deck.children(shape) or under(props, "txBody"):
         props = _with_text(deck, shape, props)
-    return numbered(fold(TAGS.get(kind, "p:graphicFrame"), props))
+    required = {"nv/nvPr": ""} | ({"nv/kind": ""} if kind == "connector" else {})
+    return numbered(fold(TAGS.get(kind, "p:graphicFrame"), required | props))
 
 
 def _with_text(deck: Deck, holder: int, props: Props) -> Props:

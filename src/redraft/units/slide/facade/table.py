@@ -1,11 +1,10 @@
 """Tables and their cells."""
 
 from collections.abc import Sequence
-from itertools import product
 
 from redraft.core.errors import RedraftError
 from redraft.units import arguments
-from redraft.units.slide import formats, tables, writing
+from redraft.units.slide import formats, tables
 from redraft.units.slide.facade.base import nth
 from redraft.units.slide.facade.shape import Shape
 from redraft.units.slide.facade.text import TextHolder
@@ -91,10 +90,8 @@ class Table(Shape):
             tables.insert_column(self._deck, self._id, self.column_count)
         for down, line in enumerate(texts, row):
             for across, text in enumerate(line, column):
-                cell = self.cell(down, across)._id
-                if text and tables.is_covered(self._deck, cell):
-                    raise arguments.invalid(f"Row {down}, column {across} is inside a merged cell.", 'Give "" for it.')
-                writing.set_text(self._deck, cell, text)
+                if text or not tables.is_covered(self._deck, self.cell(down, across)._id):
+                    self.cell(down, across).set_text(text)
 
     def append_rows(self, rows: Rows) -> None:
         """Add rows at the end, in the format of the last.
@@ -165,15 +162,14 @@ class Table(Shape):
         )
         arguments.whole_number(column, "The column", 1, self.column_count)
         arguments.whole_number(last_column, "The last column", column, self.column_count)
-        spots = list(product(range(row, last_row + 1), range(column, last_column + 1)))
-        cells = [self.cell(*spot) for spot in spots]
-        if any(len(tables.merged_with(self._deck, self._id, down - 1, across - 1)) > 1 for down, across in spots):
+        block = tables.Block(range(row - 1, last_row), range(column - 1, last_column))
+        others = tables.blocks(self._deck, self._id)
+        if set(block.spots()).intersection(spot for other in others for spot in other.spots()):
             raise arguments.invalid("Some of those cells are merged already.", "Call unmerge_cells on them first.")
-        for (down, across), cell in zip(spots[1:], cells[1:], strict=True):
-            if text := self._deck.text(cell._id):
-                cells[0].append_paragraph(text)
-                cell.set_text("")
-            cell._set({"@hMerge": "1" if across > column else None, "@vMerge": "1" if down > row else None})
+        first, *covered = (self.cell(down + 1, across + 1)._id for down, across in block.spots())
+        for cell in covered:
+            tables.move_text(self._deck, cell, first)
+        tables.mark_blocks(self._deck, self._id, [*others, block])
 
     def unmerge_cells(self, row: int, column: int) -> None:
         """Split the merged cell that covers a position.
@@ -181,8 +177,8 @@ class Table(Shape):
         >>> presentation.slide(4).tables()[0].unmerge_cells(2, 3)
         """
         self.cell(row, column)
-        for cell in tables.merged_with(self._deck, self._id, row - 1, column - 1):
-            self._deck.set_props(cell, {"@hMerge": None, "@vMerge": None})
+        others = [block for block in tables.blocks(self._deck, self._id) if (row - 1, column - 1) not in block.spots()]
+        tables.mark_blocks(self._deck, self._id, others)
 
     def set_options(
         self,

@@ -6,7 +6,8 @@ from typing import Any
 
 from redraft.core.errors import RedraftError
 from redraft.units import arguments
-from redraft.units.slide import formats, writing
+from redraft.units.slide import formats, tables, writing
+from redraft.units.slide.dialect import location
 from redraft.units.slide.facade.base import NodeProxy, nth
 from redraft.units.slide.flat import Props
 from redraft.units.slide.inspect import runs_of
@@ -91,6 +92,11 @@ class Formatted(NodeProxy):
     def _paragraph_ids(self) -> list[int]:
         return [each for each in self._deck.walk(self._id) if self._deck.kind(each) == "paragraph"]
 
+    def _refuse_hidden(self, holder: int) -> None:
+        if tables.is_covered(self._deck, holder):
+            message = f"Text in {location(self._deck, holder)} would not show: it is inside a merged cell."
+            raise arguments.invalid(message, 'Write to its top left cell. In set_values, give "" for the others.')
+
     def _restyle(self, changes: Props, only: str | None) -> None:
         paragraphs = self._paragraph_ids()
         if only is None:
@@ -121,6 +127,7 @@ class Paragraph(Formatted):
 
         >>> presentation.slide(2).placeholder("body").paragraph(1).set_text("Revenue grew 19%")
         """
+        self._refuse_hidden(self._deck.parent(self._id))
         writing.set_paragraph_text(self._deck, self._id, "\n".join(writing.split_lines(text)))
 
     def runs(self) -> list[dict[str, Any]]:
@@ -164,6 +171,7 @@ class Paragraph(Formatted):
             self.set_text("")
 
     def _insert(self, text: str, offset: int) -> "Paragraph":
+        self._refuse_hidden(self._deck.parent(self._id))
         node = writing.paragraph_like(self._deck.node(self._id), "\n".join(writing.split_lines(text)))
         return Paragraph(
             self._session, self._deck.add(self._deck.parent(self._id), node, self._deck.index(self._id) + offset)
@@ -231,4 +239,5 @@ class TextHolder(Formatted):
             raise arguments.invalid(
                 f"This {kind} has no text of its own to edit.", hints.get(kind, "Add a text box beside it.")
             )
+        self._refuse_hidden(self._id)
         return self._id

@@ -57,7 +57,7 @@ class Converter:
             slot = next((each for each in free if family(each.type) == family(mark[0])), None)
             free = [each for each in free if each is not slot]
             box = geometry.placed(file.kind(shape), geometry.box(file, shape))
-            file.set_props(shape, box | {PLACEHOLDER: slot and slot.mark, "nv/nvPr": ""})
+            file.set_props(shape, box | {PLACEHOLDER: slot and slot.mark})
         return replace(
             file.peek(slide),
             props=file.props(slide) | {"_number": fresh_number(), "_layout": layout.name if layout else ""},
@@ -81,7 +81,7 @@ class _Restating:
                 file.delete(new)
             else:
                 box = geometry.placed(file.kind(new), geometry.to_local(base, parent, self._boxes[new]))
-                file.set_props(new, box | {PLACEHOLDER: None, "nv/nvPr": ""})
+                file.set_props(new, box | {PLACEHOLDER: None})
                 for each in (new, *file.all_shapes(new)):
                     file.set_props(each, {NUMBER: str(fresh_number())})
         # What such a program does not write at all was not deleted by anyone.
@@ -135,7 +135,7 @@ class _Restating:
         base, file, kind = self._base, self._file, self._base.kind(old)
         was, box = geometry.box(base, old), self._boxes[new]
         local = geometry.placed(kind, geometry.to_local(base, base.parent(old), box))
-        moved, resized = (_is_apart(was[part], box[part]) for part in (slice(2), slice(2, 4)))
+        moved, resized = _is_apart(was[:2], box[:2]), _is_apart(was[2:], box[2:])
         if kind != file.kind(new) or kind in ("connector", "object") or geometry.rotation(base, old):
             # These come back turned another way or trimmed to their ink, so only a plain move can be told.
             moved, resized = moved and not resized, False

@@ -36,7 +36,7 @@ def pair_lines(before: Sequence[Sequence[str]], after: Sequence[Sequence[str]]) 
     if len(before) == len(after):
         return {at: at for at in range(len(after))}
     olds, news = (["\t".join(line) for line in side] for side in (before, after))
-    pairs, at, new_at = {}, 0, 0
+    pairs, at, new_at = dict[int, int](), 0, 0
     for start, end, new_start, new_end in [*differing(olds, news), (len(olds),) * 2 + (len(news),) * 2]:
         pairs |= dict(zip(range(new_at, new_start), range(at, start), strict=True))
         for new in range(new_start, new_end):
