@@ -17,7 +17,7 @@ from tests.support.team import Team, administer, persistently
 KILLS = int(os.environ.get("REDRAFT_KILLS", "6"))
 
 
-def work(team, name, stop):
+def work(team, name, stop, merged):
     """Each round appends its number to two Units through one Worktree. Returns the Units and the count of rounds."""
     csv = {"file_name": f"{name}.csv", "data": b"round\n"}
     units = [persistently(team.agent, "import-file", csv | {"key": f"{name}{n}"}, TRUNK)["unit"]["id"] for n in "ab"]
@@ -33,18 +33,22 @@ def work(team, name, stop):
             with suppress(RedraftError):
                 team.ready(draft)
         persistently(team.owner, "merge", key, draft)
+        merged.set()
         if stop.is_set():
             break
     return units, round
 
 
 def test_nothing_acknowledged_is_lost_doubled_or_half_merged(tmp_path, database):
-    chance, stop = random.Random(7), threading.Event()
+    chance, stop, merged = random.Random(7), threading.Event(), threading.Event()
     with Team(tmp_path, database) as team, ThreadPoolExecutor(2) as pool:
-        working = [pool.submit(work, team, name, stop) for name in ("x", "y")]
+        working = [pool.submit(work, team, name, stop, merged) for name in ("x", "y")]
         try:
             for kill in range(KILLS):
-                time.sleep(chance.uniform(0.2, 1.5))
+                # Without this wait, most kills would hit a process that is still starting.
+                merged.clear()
+                assert merged.wait(120), [each.exception() for each in working if each.done()]
+                time.sleep(chance.uniform(0, 0.2))
                 if kill % 2:
                     team.restart(0)
                 elif workers := team.servers[0].workers():
