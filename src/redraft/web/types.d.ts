@@ -48,9 +48,10 @@ type Change = {
   count?: number;
   shown?: [string | null, string | null];
   label?: string;
-  words?: ["same" | "deleted" | "inserted", string][];
+  words?: Words;
 };
 
+type Words = ["same" | "deleted" | "inserted", string][];
 type Diff = { revision: number; changes: Change[]; total: number; recalculated: Change[]; recalculated_count: number };
 type Take = "draft" | "trunk" | "both" | "value";
 
@@ -139,10 +140,11 @@ type Mark = {
   label?: string;
   box?: number[] | null;
   isActive?: boolean;
+  change?: Change;
 };
 
 /** `revision` is set where the pane shows the head of the page's own target: only that takes edits and comments. */
-type Pane = { source: Source; caption: string; marks: Mark[]; revision?: number; isBefore?: boolean };
+type Pane = { source: Source; caption: string; hint?: string; marks: Mark[]; revision?: number; isBefore?: boolean };
 
 /** Where to go. `basePlace` is the same spot in a pane that `isBefore`. */
 type Focus = { id?: string; place?: Place | null; basePlace?: Place | null };
@@ -210,9 +212,13 @@ type PageOutline = {
   key: string;
   id?: number;
   ids: number[];
+  hidden?: boolean;
 };
 type PagedOutline = { pages: PageOutline[] };
 type Rect = { left: number; top: number; width: number; height: number };
+
+/** Text on one line, its top and height, and the edges of its letters. */
+type Letters = [string, number, number, number[]];
 
 type Box = Rect & {
   id: number;
@@ -222,7 +228,8 @@ type Box = Rect & {
   size?: number;
   within?: number[];
   previous?: number | null;
+  letters?: Letters[] | null;
   runs?: { text: string; bold?: boolean; italic?: boolean }[];
 };
 
-type Page = Drawing & { boxes: Box[] };
+type Page = Drawing & { boxes: Box[]; notes?: string };

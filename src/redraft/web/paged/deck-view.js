@@ -3,7 +3,7 @@
 import { useElement, useSize } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js";
-import { useFrame, usePieces } from "../lib/views.js";
+import { peek, useFrame, usePieces } from "../lib/views.js";
 import { Button, Empty, Pending } from "../lib/widgets.js";
 import { isEdit } from "../review/marks.js";
 import { Panes, placeIn } from "../review/panes.js";
@@ -11,7 +11,7 @@ import { boxesOn, holds, PageView, pageOf, pagePiece } from "./page.js";
 import { useShapeEditing } from "./shape-editing.js";
 import { Thumbnails } from "./thumbnails.js";
 
-const MARGIN = 24;
+const MARGIN = 16;
 
 /** @typedef {import("./page.js").PagedPane} PagedPane */
 /** @typedef {import("./thumbnails.js").Slide} Slide */
@@ -120,7 +120,11 @@ function SlideStage({ pane, page, selected, setSelected, submit, onPick }) {
   });
   const deselect = (/** @type {Event} */ { target }) =>
     (target === stage.current || target instanceof HTMLImageElement) && setSelected(null);
-  return html`<div class="slide-stage ${submit ? "editable" : ""}" ref=${stage} onPointerDown=${deselect}>
-    <${PageView} ...${{ pane, page, scale, boxProps }} selected=${box?.id}>${editing.overlay}<//>
-  </div>`;
+  const notes = peek(pagePiece(pane, page))?.view?.notes;
+  return html`
+    <div class="slide-stage ${submit ? "editable" : ""}" ref=${stage} onPointerDown=${deselect}>
+      <${PageView} ...${{ pane, page, scale, boxProps }} selected=${box?.id}>${editing.overlay}<//>
+      ${page.hidden && html`<span class="badge">${t("Hidden in the slide show")}</span>`}
+    </div>
+    ${notes?.trim() && html`<p class="notes" tabindex="0"><strong>${t("Speaker notes")}</strong> ${notes}</p>`}`;
 }

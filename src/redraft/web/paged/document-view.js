@@ -3,13 +3,18 @@
 import { useElement, useRerender, useSize } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { html, useLayoutEffect, useRef, useState } from "../lib/preact.js";
-import { fetchPiece, PIXELS_PER_POINT, peek, useFrame, usePieces } from "../lib/views.js";
+import { fetchPiece, PIXELS_PER_POINT, useFrame, usePieces } from "../lib/views.js";
 import { Pending } from "../lib/widgets.js";
+import { useZoom } from "../lib/zoom.js";
 import { Panes, placeIn } from "../review/panes.js";
 import { boxesOn, PageView, pageOf, pagePiece, rectOf, scaled } from "./page.js";
 import { ParagraphEditor } from "./paragraph-editor.js";
 
-const GAP = 20;
+/** Between pages, in points; and beside one, with room for a scroll bar, in pixels. */
+const GAP = 15;
+const MARGIN = 24;
+/** Side by side, some of each page's margins is given up for larger text. */
+const CROPPED = 1.25;
 const OVERSCAN = 400;
 
 /** @typedef {import("./page.js").PagedPane} PagedPane */
@@ -18,6 +23,7 @@ const OVERSCAN = 400;
 class Column {
   /** Where this code last scrolled it to, which is not the reader scrolling. */
   expected = 0;
+  scale = 0;
 
   /** @param {PagedPane} pane @param {HTMLElement} element */
   constructor(pane, element) {
@@ -28,17 +34,14 @@ class Column {
   /** @param {PagedPane} pane */
   measure(pane = this.pane) {
     const { pages } = pane.outline;
-    const scale = Math.min(
-      PIXELS_PER_POINT,
-      (this.element.clientWidth - 2 * GAP) / Math.max(...pages.map((page) => page.width)),
-    );
-    const tops = [GAP];
-    for (const page of pages) tops.push(tops[tops.length - 1] + page.height * scale + GAP);
+    const { scale } = this;
+    const tops = [GAP * scale];
+    for (const page of pages) tops.push(tops[tops.length - 1] + (page.height + GAP) * scale);
     const [from, to] = [
       this.element.scrollTop - OVERSCAN,
       this.element.scrollTop + this.element.clientHeight + OVERSCAN,
     ];
-    return { scale, tops, inSight: pages.filter((_, index) => tops[index] < to && tops[index + 1] > from) };
+    return { scale, tops, inSight: pages.filter((_, index) => scale && tops[index] < to && tops[index + 1] > from) };
   }
 
   /** How far down a place is; its page's top, until that has been fetched. @param {Place | null | undefined} place */
@@ -54,20 +57,28 @@ class Column {
     this.expected = this.element.scrollTop;
   }
 
+  /** Where the eye rests, and so where two columns are level. */
+  get line() {
+    return this.element.scrollTop + this.element.clientHeight / 3;
+  }
+
   /** Levels another column by the first paragraph in sight that both have. @param {Column} other */
   async lead(other) {
+    await Promise.all(this.measure().inSight.map((page) => fetchPiece(pagePiece(this.pane, page)).loading));
     const { scale, tops, inSight } = this.measure();
-    const line = this.element.scrollTop + this.element.clientHeight / 3;
     const placed = inSight.flatMap((page) =>
       boxesOn(this.pane, page).map(({ id, top }) => ({ id, top: tops[page.page - 1] + top * scale })),
     );
-    const anchor = placed.find(({ id, top }) => top >= line && pageOf(other.pane, { id }));
+    const anchor = placed.find(({ id, top }) => top >= this.line - 1 && pageOf(other.pane, { id }));
     const page = anchor && pageOf(other.pane, anchor);
     if (!page || this.element.scrollTop === 0) return other.scrollTo(this.element.scrollTop);
-    if (!peek(pagePiece(other.pane, page))?.view) await fetchPiece(pagePiece(other.pane, page)).loading;
+    await fetchPiece(pagePiece(other.pane, page)).loading;
     other.scrollTo((other.offsetOf(anchor) ?? 0) - (anchor.top - this.element.scrollTop));
   }
 }
+
+/** @param {PagedPane} pane */
+const widthOf = (pane) => Math.max(...pane.outline.pages.map((page) => page.width));
 
 /** @param {ViewerProps} props */
 export function DocumentView({ panes, focus, submit, onPick }) {
@@ -83,6 +94,12 @@ export function DocumentView({ panes, focus, submit, onPick }) {
           .inSight.map((page) => pagePiece(pane, page)) ?? [],
     ),
   );
+
+  const viewer = useElement();
+  const room = useSize(viewer).width / (frame?.length ?? 1) - 2 * MARGIN;
+  const fitting = frame && room > 0 ? room / PIXELS_PER_POINT / Math.max(...frame.map(widthOf)) : 1;
+  const [zoom, zoomControl] = useZoom(Math.min(1, fitting * (frame?.[1] ? CROPPED : 1)));
+  const scale = zoom * PIXELS_PER_POINT;
 
   /** @param {Column} leader */
   function level(leader) {
@@ -101,7 +118,7 @@ export function DocumentView({ panes, focus, submit, onPick }) {
       if (reached.current !== focus) return;
       const { scrollTop, clientHeight } = column.element;
       const offset = column.offsetOf(place) ?? 0;
-      if (offset < scrollTop + GAP || offset > scrollTop + clientHeight * 0.7)
+      if (offset < scrollTop + MARGIN || offset > scrollTop + clientHeight * 0.7)
         column.scrollTo(offset - clientHeight / 3);
       if (column.pane.revision) setSelected(place?.id ?? null);
       level(column);
@@ -110,33 +127,39 @@ export function DocumentView({ panes, focus, submit, onPick }) {
   useLayoutEffect(() => {
     const last = columns.get(true);
     if (last) level(last);
-  }, [frame?.length]);
+  }, [frame?.length, scale]);
 
-  if (error || !frame) return html`<${Pending} error=${error} />`;
-  const content = (/** @type {PagedPane} */ pane, /** @type {number} */ index) =>
-    html`<${Pages} ...${{ pane, columns, selected, setSelected }} isLast=${index === frame.length - 1} onScroll=${level}
-      submit=${pane.revision ? submit : null} onPick=${index === frame.length - 1 ? onPick : null} />`;
-  return html`<div class="viewer">
+  const content = (/** @type {PagedPane} */ pane) =>
+    html`<${Pages} ...${{ pane, columns, scale, selected, setSelected }} isLast=${pane === frame?.at(-1)} onScroll=${level}
+      submit=${pane.revision ? submit : null} onPick=${pane === frame?.at(-1) ? onPick : null} />`;
+  return html`<div class="viewer document" ref=${viewer}>
     ${submit && html`<p class="format-bar muted">${t("Click a paragraph to edit it. It is saved when you leave it.")}</p>`}
-    <${Panes} panes=${frame} content=${content} />
+    ${error || !frame ? html`<${Pending} error=${error} />` : html`<${Panes} panes=${frame} content=${content} />${zoomControl}`}
   </div>`;
 }
 
 /**
- * @param {{pane: PagedPane, columns: Map<boolean, Column>, isLast: boolean, onScroll: (column: Column) => void,
+ * @param {{pane: PagedPane, columns: Map<boolean, Column>, scale: number, isLast: boolean, onScroll: (column: Column) => void,
  *   selected: number | null, setSelected: (id: number) => void, submit: Submit | null, onPick: ViewerProps["onPick"] | null}} props
  */
-function Pages({ pane, columns, isLast, onScroll, selected, setSelected, submit, onPick }) {
+function Pages({ pane, columns, scale, isLast, onScroll, selected, setSelected, submit, onPick }) {
   const scroller = useElement();
   const rerender = useRerender();
-  useSize(scroller);
+  const { height } = useSize(scroller);
   useLayoutEffect(() => {
-    columns.set(isLast, new Column(pane, scroller.current));
+    columns.set(isLast, Object.assign(new Column(pane, scroller.current), { scale }));
     return () => columns.delete(isLast);
   }, []);
   const column = columns.get(isLast);
-  if (column) column.pane = pane;
-  const { scale = 1, tops = [], inSight = [] } = column?.measure() ?? {};
+  // Read before the new scale changes what can be scrolled.
+  const resting = column?.element.scrollTop ? column.line / column.scale : 0;
+  if (column) Object.assign(column, { pane, scale });
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    element.scrollLeft = (element.scrollWidth - element.clientWidth) / 2;
+    if (resting) column?.scrollTo(resting * scale - element.clientHeight / 3);
+  }, [scale]);
+  const { tops = [], inSight = [] } = column?.measure() ?? {};
   usePieces(inSight.map((page) => pagePiece(pane, page)));
   const { open, editor } = useParagraphEditor(pane, submit, scale, tops);
 
@@ -161,9 +184,10 @@ function Pages({ pane, columns, isLast, onScroll, selected, setSelected, submit,
       open(box, event.detail ? { x: event.clientX, y: event.clientY } : undefined);
     },
   });
-  const width = Math.max(...pane.outline.pages.map((page) => page.width)) * scale;
+  // The spare height lets a last paragraph rise to the line.
+  const size = { width: widthOf(pane) * scale, height: (tops.at(-1) ?? 0) + height / 2 };
   return html`<div class="pages ${submit ? "editable" : ""}" ref=${scroller} onScroll=${scrolled} tabindex="0" role="group" aria-label=${pane.caption}>
-    <div class="column" style=${{ width, height: tops.at(-1) }}>
+    <div class="column" style=${size}>
       <div>${inSight.map(
         (page) => html`<div class="sheet-of-paper" key=${page.page} style=${{ top: tops[page.page - 1] }}>
           <${PageView} ...${{ pane, page, scale, boxProps }} selected=${pane.revision ? selected : null} />

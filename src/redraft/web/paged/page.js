@@ -5,6 +5,7 @@ import { html } from "../lib/preact.js";
 import { peek, pieceOf } from "../lib/views.js";
 import { errorText, locationText } from "../lib/wording.js";
 import { isEdit, MarkBox } from "../review/marks.js";
+import { changedRects, union } from "./words.js";
 
 /** @typedef {Pane & {outline: PagedOutline}} PagedPane */
 
@@ -22,13 +23,27 @@ export const holds = (page, { id, page: number }) =>
 export const pageOf = ({ outline: { pages } }, place) =>
   place ? (pages.find((page) => holds(page, place)) ?? pages.find((page) => page.page === place.page)) : undefined;
 
-/** All that a node covers on a page: a table is its paragraphs. @param {Box[]} boxes @param {number} [id] @returns {Rect | undefined} */
+/** A table is its paragraphs. @param {Box[]} boxes @param {number} [id] */
+const partsOf = (boxes, id) => boxes.filter((box) => box.id === id || (id !== undefined && box.within?.includes(id)));
+
+/** All that a node covers on a page. @param {Box[]} boxes @param {number} [id] @returns {Rect | undefined} */
 export function rectOf(boxes, id) {
-  const parts = boxes.filter((box) => box.id === id || (id !== undefined && box.within?.includes(id)));
-  if (!parts.length) return undefined;
-  const [left, top] = [Math.min(...parts.map((box) => box.left)), Math.min(...parts.map((box) => box.top))];
-  const right = Math.max(...parts.map((box) => box.left + box.width));
-  return { left, top, width: right - left, height: Math.max(...parts.map((box) => box.top + box.height)) - top };
+  const parts = partsOf(boxes, id);
+  return parts.length ? union(parts) : undefined;
+}
+
+/** A change never alters, and nor does a fetched page. @type {WeakMap<Box[], WeakMap<Change, Rect[]>>} */
+const foundWords = new WeakMap();
+
+/** Where a change's words lie: the deleted ones on a page from before it. @param {Box[]} boxes @param {Mark} mark */
+function wordRects(boxes, { change, place }, isBefore = false) {
+  if (!change?.words) return [];
+  const known = foundWords.get(boxes) ?? new WeakMap();
+  const letters = () => partsOf(boxes, place.id).flatMap((box) => box.letters ?? []);
+  /** @type {Rect[]} */
+  const rects = known.get(change) ?? changedRects(letters(), change.words, isBefore ? "deleted" : "inserted");
+  foundWords.set(boxes, known.set(change, rects));
+  return rects;
 }
 
 /** Several changes to one shape or paragraph make one mark. @param {Mark[]} marks */
@@ -69,17 +84,27 @@ export function PageView({ pane, page, scale, selected, boxProps, children }) {
   /** @type {Box[]} */
   const boxes = view?.boxes ?? [];
   const whole = { left: 0, top: 0, width: page.width, height: page.height };
-  const marks = merged(view ? pane.marks.filter((mark) => holds(page, mark.place)) : []).flatMap((mark) => {
+  const here = view ? pane.marks.filter((mark) => holds(page, mark.place)) : [];
+  const words = here.flatMap((mark) => wordRects(boxes, mark, pane.isBefore).map((rect) => ({ mark, rect })));
+  const marks = merged(here).flatMap((mark) => {
     const [left, top, width, height] = mark.box ?? [];
     const rect = mark.box ? { left, top, width, height } : rectOf(boxes, mark.place.id);
-    return rect || mark.place.id === page.id ? [{ mark, rect: scaled(rect ?? whole, scale) }] : [];
+    const look = isEdit(mark) && words.some((word) => word.mark.place.id === mark.place.id) ? "worded" : "";
+    return rect || mark.place.id === page.id ? [{ mark, look, rect: scaled(rect ?? whole, scale) }] : [];
   });
+  const current = here.find((mark) => mark.isActive && isEdit(mark))?.place.id;
   return html`<div class="page" style=${{ width: page.width * scale, height: page.height * scale }}>
     ${url && html`<img src=${url} alt="" draggable=${false} />`}
     ${Boolean(error) && html`<p class="failure" role="alert">${errorText(error)}</p>`}
     <div aria-hidden="true">${marks.map((each) => html`<${MarkBox} ...${each} />`)}</div>
+    <div>${words.map(
+      ({ rect }) =>
+        html`<div class="word ${Boolean(pane.isBefore) === rect.width > 0 ? "removed" : "added"}" style=${scaled(rect, scale)} />`,
+    )}</div>
     <div>${boxes.map(
-      (box) => html`<button type="button" key=${box.id} class="box" data-id=${box.id} style=${scaled(box, scale)}
+      (
+        box,
+      ) => html`<button type="button" key=${box.id} class="box ${box.id === current ? "current" : ""}" data-id=${box.id} style=${scaled(box, scale)}
         aria-label=${[locationText(box.location), box.text].filter(Boolean).join(": ")} aria-pressed=${box.id === selected}
         ...${boxProps(box)} />`,
     )}</div>

@@ -56,7 +56,7 @@ export function Thumbnails({ slides, chosen, onChoose, onMove }) {
         onDragOver: (/** @type {Event} */ event) => dragged && event.preventDefault(),
         onDrop: () => dragged && onMove(dragged, page.page),
       };
-      return html`<button type="button" key=${page.id} class="thumbnail" aria-current=${slide === chosen}
+      return html`<button type="button" key=${page.id} class="thumbnail ${page.hidden || mark === "removed" ? "faded" : ""}" aria-current=${slide === chosen}
         aria-label=${page.title ? `${name}: ${page.title}` : name} tabindex=${slide === chosen ? 0 : -1}
         onClick=${() => onChoose(page.id)} ...${dragging}>
         <span class="number">${mark === "removed" ? "–" : page.page}${mark && html`<i class="swatch ${mark}" />`}</span>

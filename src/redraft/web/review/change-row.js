@@ -35,16 +35,19 @@ function rangeText(range) {
 
 /** @param {{change: Change, isCurrent: boolean, ticks?: Ticks, onJump: (change: Change) => void}} props */
 export function ChangeRow({ change, isCurrent, ticks, onJump }) {
-  const { id, kind, count = 1, label, words, before, after } = change;
+  const { id, kind, label, words, before, after } = change;
   const { group, spot } = splitLocation(change);
   const isResult = kind === "recalculated";
-  const isOneCell = count === 1 && Boolean(change.place?.range) && CELL_KINDS.includes(kind);
   const isUnticked = Boolean(ticks?.unticked.includes(id));
   const isDependent = !isUnticked && Boolean(ticks?.leftOut.includes(id));
-  const summary = isOneCell || (words && kind === "text") ? "" : changeText(change);
+  const summary = isOneCell(change) || (words && kind === "text") ? "" : changeText(change);
   // An English summary is a whole sentence, which holds all values but those of a block of cells.
   const showsValues = (before ?? after) !== null && (isChinese || !summary || Array.isArray(before ?? after));
-  const classes = Object.entries({ "left-out": isUnticked || isDependent, result: isResult, "one-cell": isOneCell });
+  const classes = Object.entries({
+    "left-out": isUnticked || isDependent,
+    result: isResult,
+    "one-cell": isOneCell(change),
+  });
   return html`<li class="change ${classes.flatMap(([name, isOn]) => (isOn ? name : [])).join(" ")}">
     <button type="button" class="entry" aria-current=${isCurrent} onClick=${() => onJump(change)}>
       <span class="heading">
@@ -66,10 +69,18 @@ export function ChangeRow({ change, isCurrent, ticks, onJump }) {
   </li>`;
 }
 
+/** @param {Change} change */
+export const isOneCell = ({ count = 1, place, kind }) =>
+  count === 1 && Boolean(place?.range) && CELL_KINDS.includes(kind);
+
+/** Before and after. A format may round away the very difference, and it shows no formula. @param {Change} change */
+export const valuesOf = ({ before, after, shown, kind }) =>
+  shown && shown[0] !== shown[1] && kind !== "formula" ? shown : [before, after];
+
 /** @param {{change: Change}} props */
-function Values({ change: { before, after, shown, kind, count = 1 } }) {
-  // A format may round away the very difference, and it shows no formula.
-  const [old, next] = shown && shown[0] !== shown[1] && kind !== "formula" ? shown : [before, after];
+function Values({ change }) {
+  const { before, after, count = 1 } = change;
+  const [old, next] = valuesOf(change);
   const text = (/** @type {unknown} */ value) =>
     valueText(value) + (Array.isArray(value) && count > value.length ? ", …" : "");
   return html`<span class="words values">
@@ -79,7 +90,7 @@ function Values({ change: { before, after, shown, kind, count = 1 } }) {
   </span>`;
 }
 
-/** Deleted and inserted words, with a little of what lies around them. @param {{words: NonNullable<Change["words"]>}} props */
+/** Deleted and inserted words, with a little of what lies around them. @param {{words: Words}} props */
 function Words({ words }) {
   return html`<span class="words">${words.map(([kind, text], index) => {
     if (kind !== "same") return kind === "deleted" ? html`<del>${text}</del>` : html`<ins>${text}</ins>`;

@@ -1,8 +1,7 @@
-// The list of changes. A click, or j and k, goes to each one's place.
+// The list of changes. A click goes to each one's place.
 
-import { useElement, useWindowEvent } from "../lib/hooks.js";
+import { useElement } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
-import { chord, clamp, isTyping } from "../lib/input.js";
 import { html, useLayoutEffect, useState } from "../lib/preact.js";
 import { Button, Empty } from "../lib/widgets.js";
 import { ChangeRow, splitLocation } from "./change-row.js";
@@ -22,10 +21,6 @@ export function ChangeList({ diff, focus, onJump, ticks, onMore }) {
   const all = [...diff.changes, ...diff.recalculated];
   const index = all.findIndex((change) => change.id === focus?.id);
 
-  useWindowEvent("keydown", (event) => {
-    const step = { j: 1, k: -1 }[chord(event)];
-    if (step && all.length && !isTyping(event)) onJump(all[clamp(index + step, 0, all.length - 1)]);
-  });
   useLayoutEffect(() => {
     const entry = /** @type {HTMLElement | null | undefined} */ (list.current?.querySelector("[aria-current=true]"));
     entry?.scrollIntoView({ block: "nearest" });

@@ -19,8 +19,7 @@ export function changeMarks(diff, side, focus) {
   const marks = (/** @type {Change[]} */ changes, /** @type {(change: Change) => Mark["kind"]} */ kind) =>
     changes.flatMap((change) => {
       const place = change[side];
-
-      return place ? [{ kind: kind(change), place, isActive: change.id === focus?.id }] : [];
+      return place ? [{ kind: kind(change), place, change, isActive: change.id === focus?.id }] : [];
     });
   return diff ? [...marks(diff.recalculated, () => "recalculated"), ...marks(diff.changes, markKind)] : [];
 }
@@ -56,10 +55,10 @@ export function liveMarks({ threads, peers }, focus) {
   return marks;
 }
 
-/** @param {{mark: Mark, rect: Record<string, number | string>}} props */
-export function MarkBox({ mark: { kind, label, isActive }, rect }) {
+/** @param {{mark: Mark, rect: Record<string, number | string>, look?: string}} props */
+export function MarkBox({ mark: { kind, label, isActive }, rect, look = "" }) {
   const color = kind === "peer" ? colorClass(label ?? "") : "";
-  return html`<div class="mark ${kind} ${color} ${isActive ? "active" : ""}" style=${rect}>
+  return html`<div class="mark ${kind} ${color} ${look} ${isActive ? "active" : ""}" style=${rect}>
     ${label && html`<span>${label}</span>`}
   </div>`;
 }
@@ -73,10 +72,8 @@ const LEGEND = {
   conflict: t("Conflict"),
 };
 
-/** Explains the colours that are in use. @param {{panes: Pane[]}} props */
-export function Legend({ panes }) {
-  const used = Object.entries(LEGEND).filter(([kind]) =>
-    panes.some((pane) => pane.marks.some((mark) => mark.kind === kind)),
-  );
+/** Explains the colours that are in use. @param {{marks: Mark[]}} props */
+export function Legend({ marks }) {
+  const used = Object.entries(LEGEND).filter(([kind]) => marks.some((mark) => mark.kind === kind));
   return html`<p class="legend">${used.map(([kind, name]) => html`<span><i class="swatch ${kind}" />${name}</span>`)}</p>`;
 }

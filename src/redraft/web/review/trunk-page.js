@@ -15,6 +15,7 @@ import { commentsPanel } from "./comments.js";
 import { History } from "./history.js";
 import { useLive } from "./live.js";
 import { changeMarks, liveMarks } from "./marks.js";
+import { Stepper } from "./stepper.js";
 import { EditButton, Workbench } from "./workbench.js";
 
 /** @param {{id: string, caller: Caller}} props */
@@ -86,8 +87,9 @@ function TrunkUnit({ unit, caller }) {
   const switcher = chosen
     ? html`<${Button} icon="back" onClick=${() => choose(null)}>${t("Back to the newest version")}<//>`
     : html`<span class="muted">${isEditing ? t("Your edits go straight to trunk.") : panes[0].caption}</span>`;
+  const stepper = diff && html`<${Stepper} diff=${diff} focus=${focus} onJump=${jump} />`;
   const tools = html`
     <${DownloadButton} path=${path} name=${unit.name} revision=${chosen ?? undefined} />
     <${EditButton} isEditing=${isEditing} refusal=${refusalText(caller.refusals.write)} onToggle=${() => choose(null, !isEditing)} />`;
-  return html`<${Workbench} ...${{ unit, live, panes, focus, isEditing, switcher, tools, panels, panel }} onPanel=${setPanel} />`;
+  return html`<${Workbench} ...${{ unit, live, panes, focus, isEditing, switcher, stepper, tools, panels, panel }} onPanel=${setPanel} />`;
 }

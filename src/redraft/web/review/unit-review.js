@@ -14,6 +14,7 @@ import { Conflicts } from "./conflicts.js";
 import { Findings } from "./findings.js";
 import { AFTER_DRAWING_MILLISECONDS, useLive } from "./live.js";
 import { changeMarks, conflictMarks, findingMarks, liveMarks } from "./marks.js";
+import { Stepper } from "./stepper.js";
 import { EditButton, Workbench } from "./workbench.js";
 
 /** @typedef {import("./worktree-page.js").Mode} Mode */
@@ -90,6 +91,7 @@ export function UnitReview(props) {
   const canTick = worktree.state === "ready" && isOpen && !worktree.refusals.merge;
   const leftOut = unticked.length ? (preview?.skipped.map((change) => change.id) ?? []) : [];
   const { recalculated, recalculated_count } = landing ?? diff ?? {};
+  const listed = diff && !loaded.error && { ...diff, recalculated, recalculated_count };
   const scopes = [
     { id: "all", label: t("All changes") },
     { id: "recent", label: t("Since your last look") },
@@ -102,8 +104,8 @@ export function UnitReview(props) {
     }
     ${unit.intent !== "edit" && html`<p class="banner">${unit.intent === "create" ? t("This file is new.") : t("Merging takes this file off trunk.")}</p>`}
     ${
-      diff && !loaded.error
-        ? html`<${ChangeList} diff=${{ ...diff, recalculated, recalculated_count }} focus=${focus} onJump=${jumpToChange}
+      listed
+        ? html`<${ChangeList} diff=${listed} focus=${focus} onJump=${jumpToChange}
             ticks=${canTick && !since ? { unticked, leftOut, toggle: tick } : undefined}
             onMore=${limit < MOST_CHANGES && !landing ? () => setLimit(Math.min(limit * 3, MOST_CHANGES)) : undefined} />`
         : html`<${Pending} error=${loaded.error} />`
@@ -136,6 +138,8 @@ export function UnitReview(props) {
   );
 
   const panes = panesFor(props, { mode, live, since, diff, landing, findings, focus });
+  if (panes.length === 1 && !isEditing) panes[0].hint = MODES.find(({ label }) => label === panes[0].caption)?.title;
+  const stepper = listed && html`<${Stepper} diff=${listed} focus=${focus} onJump=${jumpToChange} />`;
   const editRefusal = refusalText(worktree.refusals.write);
   const switcher = html`<${Tabs} look="segmented" label=${t("Version")} tabs=${modes} chosen=${mode} onChoose=${onMode} />`;
   const downloaded = mode === "trunk" ? unitPath(null, unit.id) : live.path;
@@ -143,7 +147,7 @@ export function UnitReview(props) {
     ${mode !== "preview" && html`<${DownloadButton} path=${downloaded} name=${unit.name} />`}
     ${isOpen && html`<${EditButton} isEditing=${isEditing} refusal=${editRefusal} onToggle=${() => onEdit(!isEditing)} />`}
     ${unit.result && trunkRevision && html`<a class="button" href="#/units/${unit.id}">${t("Open on trunk")}</a>`}`;
-  return html`<${Workbench} ...${{ unit, live, panes, focus, isEditing, switcher, tools, panels, panel }} onPanel=${setPanel} />`;
+  return html`<${Workbench} ...${{ unit, live, panes, focus, isEditing, switcher, stepper, tools, panels, panel }} onPanel=${setPanel} />`;
 }
 
 /**

@@ -8,7 +8,6 @@ import { Avatar, Button, Tabs } from "../lib/widgets.js";
 import { DeckView } from "../paged/deck-view.js";
 import { DocumentView } from "../paged/document-view.js";
 import { SheetView } from "../sheet/sheet-view.js";
-import { Legend } from "./marks.js";
 
 const VIEWERS = { sheet: SheetView, doc: DocumentView, slide: DeckView };
 const MOST_AVATARS = 4;
@@ -18,9 +17,9 @@ const MOST_AVATARS = 4;
 
 /**
  * @param {{unit: Unit, live: Live, panes: Pane[], focus: Focus | null, isEditing: boolean, switcher: Children,
- *   tools: Children, panels: Panel[], panel: string, onPanel: (id: string) => void}} props
+ *   stepper: Children, tools: Children, panels: Panel[], panel: string, onPanel: (id: string) => void}} props
  */
-export function Workbench({ unit, live, panes, focus, isEditing, switcher, tools, panels, panel, onPanel }) {
+export function Workbench({ unit, live, panes, focus, isEditing, switcher, stepper, tools, panels, panel, onPanel }) {
   const shown = panels.find((each) => each.id === panel) ?? panels[0];
   const [hasSide, setHasSide] = useState(true);
   const submit = isEditing ? live.outbox.submit : null;
@@ -28,7 +27,7 @@ export function Workbench({ unit, live, panes, focus, isEditing, switcher, tools
     <section class="stage" aria-label=${unit.name}>
       <div class="toolbar">
         ${switcher}
-        ${isEditing ? html`<${UndoRedo} live=${live} />` : html`<${Legend} panes=${panes} />`}
+        ${isEditing ? html`<${UndoRedo} live=${live} />` : stepper}
         <div class="tools">
           ${live.isOffline && html`<span class="badge warning" role="status">${t("Reconnecting…")}</span>`}
           <${Presence} peers=${live.peers} />

@@ -25,17 +25,17 @@ export class Axis {
   /** Blank space before a line; `total` includes all that comes earlier. */
   #gaps = [{ line: 0, total: 0 }];
 
-  /** @param {Runs} sizes (count, points) @param {number} tileSize pixels */
-  constructor(sizes, tileSize) {
+  /** @param {Runs} sizes (count, points) @param {number} tileSize pixels before the zoom @param {number} zoom */
+  constructor(sizes, tileSize, zoom) {
     let [first, start] = [1, 0];
     for (const [count, points] of sizes) {
-      const size = Math.round(points * PIXELS_PER_POINT);
+      const size = Math.round(points * PIXELS_PER_POINT) * zoom;
       this.#runs.push({ first, last: first + count - 1, size, start });
       first += count;
       start += count * size;
     }
     this.count = first - 1;
-    this.tileSize = tileSize;
+    this.tileSize = tileSize * zoom;
   }
 
   /** @param {number} line */

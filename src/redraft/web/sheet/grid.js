@@ -31,6 +31,15 @@ export class Scroll {
   /** @type {Set<HTMLElement>} */
   elements = new Set();
   viewport = { left: 0, top: 0, width: 0, height: 0 };
+  #zoom = 1;
+
+  /** Keeps the same cell in the corner. @param {number} zoom */
+  zoomTo(zoom) {
+    if (zoom === this.#zoom) return;
+    const [left, top] = [this.viewport.left, this.viewport.top].map((each) => Math.round((each * zoom) / this.#zoom));
+    Object.assign(this.viewport, { left, top });
+    this.#zoom = zoom;
+  }
 
   /** @param {number} left @param {number} top */
   moveTo(left, top) {
@@ -127,7 +136,7 @@ export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect,
     }
     drag(onMove, (isDropped) => {
       setGuide(0);
-      if (isDropped && pixels !== columns.size(column)) onResize?.(column, pixels / PIXELS_PER_POINT);
+      if (isDropped && pixels !== columns.size(column)) onResize?.(column, pixels / PIXELS_PER_POINT / layout.zoom);
     });
   }
 
@@ -141,6 +150,7 @@ export function Grid({ layout, scroll, extent, marks, typed, selected, onSelect,
   const width = beyond(columns, Math.max(extent.width, viewport.left + viewport.width), SPARE.columns);
   const height = beyond(rows, Math.max(extent.height, viewport.top + viewport.height), SPARE.rows);
   const tracks = {
+    "--zoom": String(layout.zoom),
     gridTemplateColumns: `${headerWidth + across.fixed}px ${width - across.fixed}px`,
     gridTemplateRows: `${HEADER_HEIGHT + down.fixed}px ${height - down.fixed}px`,
   };
@@ -241,15 +251,20 @@ function Cells({ layout, rows, columns, placed, typed, selected }) {
       right: Math.min(right, sight.right + 1),
     });
   const tiles = layout.tiles(rows, columns).map((tile) => ({ ...tile, ...peek(tile.piece) }));
+  const scale = PIXELS_PER_POINT * layout.zoom;
   /** @type {CellContent[]} */
   const doubtful = tiles.flatMap(
     ({ view }) => view?.cells.filter((/** @type {CellContent} */ cell) => cell.status) ?? [],
   );
   return html`
     <div>${tiles.map(
-      ({ x, y, url, error }) => html`<div class="tile" key=${`${x.start} ${y.start}`}
+      ({ x, y, url, view, error }) => html`<div class="tile" key=${`${x.start} ${y.start}`}
         style=${{ left: x.start, top: y.start, width: x.size, height: y.size }}>
-        ${url && html`<img src=${url} alt="" draggable=${false} style=${{ left: -x.inset, top: -y.inset }} />`}
+        ${
+          url &&
+          html`<img src=${url} alt="" draggable=${false} 
+          style=${{ left: -x.inset, top: -y.inset, width: view.width * scale, height: view.height * scale }} />`
+        }
         ${Boolean(error) && html`<p>${errorText(error)}</p>`}
       </div>`,
     )}</div>

@@ -3,6 +3,8 @@
 import { t } from "../lib/i18n.js";
 import { ARROWS, chord, isComposing, textOf } from "../lib/input.js";
 import { html, useState } from "../lib/preact.js";
+import { valueText } from "../lib/wording.js";
+import { isOneCell, valuesOf } from "../review/change-row.js";
 import { areaName, cellName, parseArea } from "./address.js";
 
 /**
@@ -91,11 +93,19 @@ function leave({ relatedTarget }, { editing }) {
   if (editing.draft && !isToOtherInput && document.hasFocus()) editing.commit();
 }
 
-/** @param {Props & {onGo: (area: Area) => void}} props */
+/** @param {Props & {pane: Pane, onGo: (area: Area) => void}} props */
 export function FormulaBar(props) {
-  const { layout, selection, editing, canEdit, input, onGo } = props;
+  const { layout, selection, editing, canEdit, input, pane, onGo } = props;
   const [address, setAddress] = useState(/** @type {string | null} */ (null));
   const content = layout.contentAt(selection.cell);
+  const range = cellName(selection.cell);
+  const { change } =
+    pane.marks.findLast(
+      ({ place, change }) => place.sheet === layout.sheet.name && place.range === range && change && isOneCell(change),
+    ) ?? {};
+  const [before, after] = change ? valuesOf(change).map(valueText) : [];
+  const other =
+    change && (pane.isBefore ? t("Becomes {value}", { value: after }) : t("Was {value}", { value: before }));
 
   /** @param {KeyboardEvent} event */
   function go(event) {
@@ -121,6 +131,7 @@ export function FormulaBar(props) {
       value=${editing.draft?.text ?? editing.input()} onKeyDown=${onKeyDown}
       onInput=${(/** @type {Event} */ event) => editing.type(textOf(event), true)}
       onBlur=${(/** @type {FocusEvent} */ event) => leave(event, props)} />
+    ${other && html`<span class="badge cell-note" title=${other}>${other}</span>`}
     ${content?.status && html`<span class="badge warning">${STATUSES[content.status]}</span>`}
     ${content?.note && html`<span class="badge cell-note" title=${content.note}>${content.note}</span>`}
   </div>`;

@@ -14,11 +14,12 @@ const LEAST_SCROLLING_PIXELS = 80;
 
 export class Layout {
   /** @param {Source} source @param {SheetOutline} sheet */
-  constructor(source, sheet) {
+  constructor(source, sheet, zoom = 1) {
+    this.zoom = zoom;
     this.source = source;
     this.sheet = sheet;
-    this.rows = new Axis(sheet.row_heights, TILE.height);
-    this.columns = new Axis(sheet.column_widths, TILE.width);
+    this.rows = new Axis(sheet.row_heights, TILE.height, zoom);
+    this.columns = new Axis(sheet.column_widths, TILE.width, zoom);
     this.headerWidth = Math.max(40, 16 + 8 * String(sheet.rows + 100).length);
   }
 

@@ -1,10 +1,11 @@
 // A workbook: one grid, or two side by side with their shared rows and columns level.
 
-import { useElement } from "../lib/hooks.js";
+import { useElement, useSize } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/preact.js";
 import { peek, pieceOf, useFrame, usePieces } from "../lib/views.js";
 import { Empty, Pending, Tabs } from "../lib/widgets.js";
+import { useZoom, ZOOMS } from "../lib/zoom.js";
 import { Panes, placeIn } from "../review/panes.js";
 import { areaName, corners, parseArea, spanning } from "./address.js";
 import { useEditing } from "./editing.js";
@@ -13,6 +14,10 @@ import { Grid, Scroll } from "./grid.js";
 import { CellInput, FormulaBar } from "./inputs.js";
 import { Layout } from "./layout.js";
 import { useSelection } from "./selection.js";
+
+const LEAST_FITTED_ZOOM = 0.75;
+/** For the row headings and a scroll bar. */
+const SPARE_PIXELS = 56;
 
 /** @typedef {Pane & {outline: BookOutline}} BookPane */
 
@@ -23,23 +28,32 @@ function sheetsOf(frame) {
 }
 
 /** A sheet in each pane that has it. @param {BookPane[]} frame @param {number | undefined} id */
-function layoutsOf(frame, id) {
+function layoutsOf(frame, id, zoom = 1) {
   const layouts = frame.map(({ source, outline }) => {
     const sheet = outline.sheets.find((each) => each.id === id && each.kind === "worksheet");
-    return sheet && new Layout(source, sheet);
+    return sheet && new Layout(source, sheet, zoom);
   });
   if (layouts[0] && layouts[1]) layouts[0].alignWith(layouts[1]);
   return layouts;
+}
+
+/** Side by side, a sheet shrinks towards fitting, as far as it can still be read.
+ * @param {BookPane[]} frame @param {number | undefined} id @param {number} width of all the panes */
+function suitableZoom(frame, id, width) {
+  if (frame.length < 2) return 1;
+  const needed = Math.max(...layoutsOf(frame, id).map((layout) => layout?.columns.end(layout.sheet.columns) ?? 0));
+  const fitting = ZOOMS.findLast((zoom) => zoom <= 1 && needed * zoom <= width / 2 - SPARE_PIXELS);
+  return Math.max(fitting ?? 0, LEAST_FITTED_ZOOM);
 }
 
 /** @param {ViewerProps} props */
 export function SheetView({ panes, focus, submit, onPick }) {
   const [chosen, setChosen] = useState(/** @type {number | null} */ (null));
   const scrolls = useRef(/** @type {Map<number | undefined, Scroll>} */ (new Map())).current;
-  const shown = useRef(/** @type {{id?: number, reached?: Focus | null}} */ ({})).current;
+  const shown = useRef(/** @type {{id?: number, zoom?: number, reached?: Focus | null}} */ ({})).current;
   const { frame, error } = useFrame(panes, (/** @type {BookPane[]} */ next) => {
     const viewport = scrolls.get(shown.id)?.viewport;
-    return viewport ? layoutsOf(next, shown.id).flatMap((layout) => layout?.piecesIn(viewport) ?? []) : [];
+    return viewport ? layoutsOf(next, shown.id, shown.zoom).flatMap((layout) => layout?.piecesIn(viewport) ?? []) : [];
   });
 
   const sheets = frame ? sheetsOf(frame) : [];
@@ -56,20 +70,22 @@ export function SheetView({ panes, focus, submit, onPick }) {
     sheets.find((each) => each.id === (goal?.id ?? chosen)) ??
     sheets.find((each) => each.name === frame?.at(-1)?.outline.active) ??
     sheets[0];
-  shown.id = sheet?.id;
-  const layouts = useMemo(
-    () => layoutsOf(frame ?? [], sheet?.id),
-    [frame?.map((pane) => pane.source.key).join(), sheet?.id],
-  );
+  const viewer = useElement();
+  const { width } = useSize(viewer);
+  const content = [frame?.map((pane) => pane.source.key).join(), sheet?.id];
+  const [zoom, zoomControl] = useZoom(useMemo(() => suitableZoom(frame ?? [], sheet?.id, width), [...content, width]));
+  const layouts = useMemo(() => layoutsOf(frame ?? [], sheet?.id, zoom), [...content, zoom]);
+  Object.assign(shown, { id: sheet?.id, zoom });
   useLayoutEffect(() => {
     if (!goal) return;
     shown.reached = focus;
     setChosen(goal.id ?? null);
   });
 
-  if (error || !frame) return html`<${Pending} error=${error} />`;
+  if (error || !frame) return html`<div class="viewer" ref=${viewer}><${Pending} error=${error} /></div>`;
   const scroll = scrolls.get(sheet.id) ?? new Scroll();
   scrolls.set(sheet.id, scroll);
+  scroll.zoomTo(zoom);
   const isChanged = (/** @type {SheetOutline} */ { name }) =>
     frame.some((pane) =>
       pane.marks.some(({ kind, place }) => place.sheet === name && kind !== "peer" && kind !== "comment"),
@@ -83,13 +99,16 @@ export function SheetView({ panes, focus, submit, onPick }) {
         label: html`${name}${isChanged(each) && html`<i class="dot" title=${t("Has changes")} />`}`,
       };
     });
-  return html`<div class="viewer">
+  return html`<div class="viewer" ref=${viewer}>
     ${
       layouts.some(Boolean)
         ? html`<${Worksheet} key=${sheet.id} ...${{ frame, layouts, scroll, goal, submit, onPick }} />`
         : html`<${Panes} panes=${frame} content=${(/** @type {BookPane} */ pane) => html`<${ChartSheet} pane=${pane} id=${sheet.id} />`} />`
     }
-    <${Tabs} look="sheet-tabs" label=${t("Sheets")} tabs=${tabs} chosen=${sheet.id} onChoose=${setChosen} />
+    <div class="sheet-bar">
+      <${Tabs} look="sheet-tabs" label=${t("Sheets")} tabs=${tabs} chosen=${sheet.id} onChoose=${setChosen} />
+      ${zoomControl}
+    </div>
   </div>`;
 }
 
@@ -178,6 +197,6 @@ function Worksheet({ frame, layouts, scroll, goal, submit: offered, onPick }) {
       : html`<${Absent} />`;
   return html`
     ${submit && html`<${FormatBar} ...${controls} />`}
-    <${FormulaBar} ...${controls} onGo=${go} />
+    <${FormulaBar} ...${controls} onGo=${go} pane=${frame[side]} />
     <${Panes} panes=${frame} content=${grid} />`;
 }

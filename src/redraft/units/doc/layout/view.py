@@ -15,6 +15,7 @@ from redraft.render.picture import Box, Picture
 from redraft.render.scene import Rect
 from redraft.units.doc import inspect, markup, places, sections
 from redraft.units.doc.layout.book import Book, book_of
+from redraft.units.doc.layout.letters import letters_on
 from redraft.units.doc.layout.page import Page
 from redraft.units.doc.layout.painter import paint
 from redraft.units.doc.styles import styles_of
@@ -49,7 +50,8 @@ def outline(snapshot: Snapshot) -> dict[str, Any]:
 def page(snapshot: Snapshot, number: object) -> dict[str, Any]:
     book = book_of(snapshot)
     picture = _picture(book, number)
-    boxes = [asdict(box) | _for_editing(book.tree, box.id) for box in picture.boxes]
+    letters = letters_on(_page(book, number))
+    boxes = [asdict(box) | _for_editing(book.tree, box.id) | {"letters": letters.get(box.id)} for box in picture.boxes]
     return {name: getattr(picture, name) for name in ("svg", "width", "height", "undrawn")} | {"boxes": boxes}
 
 
