@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from redraft.core.errors import RedraftError
-from tests.support.documents import blank, edited
+from tests.support.documents import blank, edited, exported, imported
 
 COLORS = ("#C00000", "#0070C0")
 
@@ -13,31 +13,52 @@ COLORS = ("#C00000", "#0070C0")
 @cache
 def start():
     def build(document):
-        document.append_heading("tk1z")
+        document.append_heading("tk1z", 2)
         document.append_paragraph("tk2z tk3z tk4z tk5z tk6z").set_format("tk3z", bold=True).add_footnote("tk7z")
         document.append_paragraph("營收tk8z成長，成本tk9z不變。")
         document.append_table([["tk10z", "tk11z"], ["tk12z", "tk13z"]])
-        document.append_paragraph("tk14z tk15z tk16z")
+        document.append_paragraph("tk14z tk15z tk16z").add_bookmark("last")
 
-    return edited(blank(), build)
+    # Imported paragraphs are stored as markup, and edited ones as text: histories should meet both.
+    return imported(exported(edited(blank(), build)))
 
 
 def edit(document, chance, token):
     """A call that the Facade refuses, such as joining the last paragraph, is skipped."""
-    tables = document.tables()
-    cells = [table.cell(1, 1) for table in tables if table.get_values()[0][0] is not None]
-    holders = [document] * 4 + cells + document.footnotes()[:1]
-    paragraphs = chance.choice(holders).paragraphs()
-    kind = chance.random()
+    tables, kind = document.tables(), chance.random()
     with suppress(RedraftError):
-        if kind < 0.1 or not paragraphs:
+        paragraphs = _holder(document, tables, chance).paragraphs()
+        if kind < 0.002:
+            _contents(document, chance)
+        elif kind < 0.15 or not paragraphs:
             chance.choice(_document_edits(document, chance, token))()
-        elif kind < 0.3 and tables:
-            chance.choice(_table_edits(chance.choice(tables), chance, token))()
+        elif kind < 0.35 and tables:
+            chance.choice(_table_edits(document, chance.choice(tables), chance, token))()
         else:
             paragraph = chance.choice(paragraphs)
             edits = _text_edits(paragraph, chance, token) + _paragraph_edits(paragraph, paragraphs, chance, token)
             chance.choice(edits)()
+
+
+def _holder(document, tables, chance):
+    kind = chance.random()
+    if kind < 0.2 and tables:
+        table = chance.choice(tables)
+        return table.cell(chance.randint(1, table.row_count), chance.randint(1, table.column_count))
+    return chance.choice([document.footer(), *document.footnotes(), *document.comments()]) if kind > 0.88 else document
+
+
+def _contents(document, chance):
+    """Rare, because it lays out the pages. An entry copies its heading, so only headings without tokens are listed."""
+    if not any("tk" in heading.get_text() for heading in document.headings() if heading.heading_level == 1):
+        document.append_heading("Annex")
+        if not document.update_table_of_contents():
+            document.insert_table_of_contents(chance.choice(document.paragraphs()), levels=1)
+
+
+def _refer(document, chance):
+    target = document.append_paragraph("Annex").add_bookmark(name := f"mark{chance.getrandbits(40)}")
+    chance.choice([each for each in document.paragraphs() if each != target] or [target]).append_reference(name)
 
 
 def _text_edits(paragraph, chance, token):
@@ -57,6 +78,7 @@ def _text_edits(paragraph, chance, token):
         lambda: paragraph.set_format(word, color=chance.choice(COLORS)),
         lambda: paragraph.clear_format(),
         lambda: paragraph.set_link(word, f"https://example.com/{chance.random()}"),
+        lambda: paragraph.set_link(word, chance.choice(["#last", None])),
         lambda: paragraph.add_comment(token(), on=word),
         lambda: paragraph.add_footnote(token(), after=word),
         lambda: paragraph.add_bookmark(f"mark{chance.getrandbits(40)}"),
@@ -80,7 +102,7 @@ def _paragraph_edits(paragraph, others, chance, token):
     ]
 
 
-def _table_edits(table, chance, token):
+def _table_edits(document, table, chance, token):
     row, column = chance.randint(1, table.row_count), chance.randint(1, table.column_count)
     return [
         lambda: table.set_values([[token()]], row, column),
@@ -93,6 +115,9 @@ def _table_edits(table, chance, token):
         lambda: table.merge_cells(row, column, *chance.choice([(1, 2), (2, 1)])),
         lambda: table.set_column_widths([chance.randint(40, 90)] * table.column_count),
         lambda: table.insert_paragraph_after(token()),
+        lambda: table.cell(row, column).set_text(f"{token()}\n{token()}"),
+        lambda: table.set_style("Table Grid"),
+        lambda: table.move_after(chance.choice(document.paragraphs() or [table])),
         lambda: table.delete(),
     ]
 
@@ -107,4 +132,11 @@ def _document_edits(document, chance, token):
         lambda: document.append_section(),
         lambda: document.define_style("Normal", size=chance.randint(9, 14)),
         lambda: notes and chance.choice(notes).delete(),
+        lambda: notes and chance.choice(notes).set_text(token()),
+        lambda: document.replace(chance.choice(re.findall(r"tk\d+z", document.get_text()) or ["none"]), token()),
+        lambda: document.append_heading(token(), 2),
+        lambda: document.append_table([[token()], [token()]]),
+        lambda: chance.choice([document.append_page_break, lambda: document.append_image("logo.png")])(),
+        lambda: chance.choice(document.sections()).header(chance.choice(["default", "first"])).set_text(token()),
+        lambda: _refer(document, chance),
     ]

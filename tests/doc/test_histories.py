@@ -1,10 +1,12 @@
 """No edit vanishes silently, whatever several people do to one document."""
 
 import re
+from functools import lru_cache
 
 import pytest
 
 from redraft.core import text_merge, tree_merge
+from redraft.core.snapshot import Snapshot
 from redraft.core.tree import ROOT
 from redraft.units.doc.dialect import DIALECT
 from redraft.units.doc.unit import UNIT
@@ -14,14 +16,20 @@ from tests.support.histories import Subject, run_histories
 
 
 def text(snapshot):
-    return DIALECT.tree(snapshot).plain(ROOT)
+    return _text(snapshot.pages, snapshot.root)
+
+
+@lru_cache(maxsize=64)
+def _text(pages, root):
+    tree = DIALECT.tree(Snapshot(pages, root))
+    tree.load_all()
+    return tree.plain(ROOT)
 
 
 def text_of_file(data):
     assert_sound(data)
-    return "".join(
-        re.sub("<[^>]*>", "", content.decode()) for name, content in parts(data).items() if name.endswith(".xml")
-    )
+    stories = (content for name, content in parts(data).items() if name.endswith(".xml") and "styles" not in name)
+    return "".join(re.sub("<[^>]*>", "", content.decode()) for content in stories)
 
 
 DOCUMENTS = Subject(UNIT, ".docx", random_edits.start, random_edits.edit, text, text_of_file)

@@ -1,7 +1,10 @@
 """Documents to test with, and an independent look at exported ones."""
 
 import io
+import posixpath
+import re
 import zipfile
+from collections import defaultdict
 from functools import cache
 
 import docx
@@ -15,7 +18,7 @@ from redraft.units.protocol import Context, Destination, Source
 from tests.support.pictures import small_png
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_RELATIONSHIP = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+_HAS_TEXT = re.compile(r"word/(document|header\d*|footer\d*|footnotes|endnotes|comments|numbering)\.xml").fullmatch
 CONTEXT = Context(author="Mei", attachments={"logo.png": small_png()})
 
 
@@ -96,24 +99,31 @@ def body_markup(snapshot, **destination):
 
 
 def assert_sound(data):
-    """What Word would offer to repair: a broken link, a reference to nothing, a malformed table."""
-    word = docx.Document(io.BytesIO(data))
-    roots = {part: etree.fromstring(part.blob) for part in word.part.package.iter_parts() if "wordprocessingml" in part.content_type}
+    """What Word would offer to repair: a broken link, a reference to nothing, an id used twice, a malformed table."""
+    package, found = parts(data), defaultdict(list)
+    for name in filter(_HAS_TEXT, package):
+        root, links = etree.fromstring(package[name]), package.get(f"word/_rels/{name[5:]}.rels", b"<none/>")
+        links = {link.get("Id"): link for link in etree.fromstring(links)}
+        assert set(re.findall(r' r:\w+="([^"]*)"', package[name].decode())) <= set(links), name
+        assert all(link.get("TargetMode") or _part_at(link.get("Target")) in package for link in links.values())
+        for element in root.iter():
+            found[element.tag.rpartition("}")[2]].append(element)
 
-    def values(tag, attribute="id"):
-        return [each.get(W + attribute) for root in roots.values() for each in root.iter(W + tag)]
+    def values(tag, attribute=f"{W}id"):
+        return sorted(each.get(attribute) for each in found[tag])
 
-    for part, root in roots.items():
-        links = {value for each in root.iter() for key, value in each.items() if key.startswith(_RELATIONSHIP)}
-        assert links <= set(part.rels), part.partname
-        for cell in root.iter(f"{W}tc"):
-            assert [each for each in cell if "bookmark" not in each.tag][-1].tag in (f"{W}p", f"{W}sdt")
-        for table in root.iter(f"{W}tbl"):
-            assert table.find(f".//{W}tr") is not None
+    for cell in found["tc"]:
+        assert [each for each in cell if "bookmark" not in each.tag][-1].tag in (f"{W}p", f"{W}sdt")
+    assert all(table.find(f".//{W}tr") is not None for table in found["tbl"])
+    for ids in (*map(values, ("footnote", "endnote", "comment", "ins", "del")), values("docPr", "id")):
+        assert len(set(ids)) == len(ids)
     for kind in ("footnote", "endnote", "comment"):
-        assert len(set(values(kind))) == len(values(kind))
-        assert set(values(f"{kind}Reference")) <= set(values(kind))
-    assert set(values("numId", "val")) <= {"0", *values("num", "numId")}
-    assert sorted(values("bookmarkStart")) == sorted(set(values("bookmarkEnd")))
-    edges = values("fldChar", "fldCharType")
+        assert values(f"{kind}Reference") == sorted(set(values(f"{kind}Reference")).intersection(values(kind)))
+    assert set(values("numId", f"{W}val")) <= {"0", *values("num", f"{W}numId")}
+    assert values("bookmarkStart") == sorted(set(values("bookmarkEnd")))
+    edges = values("fldChar", f"{W}fldCharType")
     assert edges.count("begin") == edges.count("end")
+
+
+def _part_at(target):
+    return posixpath.normpath(posixpath.join("/word", target))[1:]

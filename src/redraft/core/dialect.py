@@ -1,6 +1,6 @@
 """What diff, merge and alignment need to know about one kind of tree."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
 from redraft.core.changes import Change, Place
@@ -43,9 +43,20 @@ class Dialect:
         """Another node that this one comes and goes with, as a cell does with its column. They make one change."""
         return None
 
+    def referents(self, base: Tree, side: Tree, changed: Collection[int], among: Collection[int]) -> dict[int, int]:
+        """Those `among` the base's nodes that a `changed` one newly refers to, each with that one."""
+        return {}
+
     def blank_cell(self, tree: Tree, neighbour: int | None) -> Seed:
         """An empty table cell that looks like its neighbour."""
         return Seed(Node("cell", tree.node(neighbour).props if neighbour else {}), [Seed(Node("paragraph", text=[]))])
+
+    def settle_table(self, tree: Tree, table: int, sources: Sequence[Tree]) -> None:
+        """Mends whatever else a table needs, once it has been put together from some `sources`."""
+
+    def bundle(self, base: Tree, draft: Tree, id: int, what: str) -> tuple[int, str] | None:
+        """The change that this one merely comes with. Each is a node, and `added`, `moved`, `props ASPECT` or so."""
+        return None
 
     def aspect(self, node: Node, key: str) -> str | None:
         """The kind of change that a property belongs to. With None it is bookkeeping: no change, and no conflict."""

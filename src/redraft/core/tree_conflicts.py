@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from redraft.core.changes import Notice
 from redraft.core.dialect import Dialect
 from redraft.core.merge import Arbiter, Conflict, Resolution, Take
 from redraft.core.richtext import plain
@@ -24,6 +25,8 @@ def in_words(value: Any) -> str:
         return ", ".join(f"{key.replace('_', ' ')} {in_words(each)}" for key, each in value.items()) or "not set"
     if isinstance(value, bool):
         return "on" if value else "off"
+    if isinstance(value, float):
+        return f"{value:g}"
     return "not set" if value is None else excerpt(str(value))
 
 
@@ -69,14 +72,22 @@ class Questions:
         message += f"Trunk made it {in_words(values[1])}, and this draft {in_words(values[2])}."
         return _side(self._ask(id, (aspect, repr(stored)), aspect, message, values))
 
-    def deletion(self, id: int, deleter: Side, edits: Collection[int], followers: Collection[int] = ()) -> Side:
-        """`followers` go with it, though they lie elsewhere in the tree."""
+    def deletion(
+        self,
+        id: int,
+        deleter: Side,
+        edits: Collection[int],
+        followers: Collection[int] = (),
+        referrer: int | None = None,
+    ) -> Side:
+        """`followers` go with it, though they lie elsewhere. With a `referrer`, the other side only refers to it."""
         editor: Side = "draft" if deleter == "trunk" else "trunk"
         kept = self._trees[2 if deleter == "trunk" else 1]
         values = [self._content(tree, id, followers) if id in tree else None for tree in self._trees]
         message = f"{sentence(_WHO[deleter])} deleted {self._dialect.location(self._trees[0], id)}"
         message += f" ({quoted(values[0])})" if isinstance(values[0], str) and values[0].strip() else ""
-        message += f", but {_WHO[editor]} changed it."
+        deed = f"now refers to it in {self._dialect.location(kept, referrer)}" if referrer else "changed it"
+        message += f", but {_WHO[editor]} {deed}."
         unseen = repr([(each, kept.node(each).props, kept.node(each).text) for each in sorted(edits)])
         return _side(self._ask(id, ("deleted", unseen), "deleted", message, values))
 
@@ -86,6 +97,11 @@ class Questions:
             f"Between them, trunk and this draft deleted every {kind} of {self.location(table)}. Choose whose stay."
         )
         return _side(self._ask(table, ("emptied", kind), "deleted", message, values))
+
+    def unmerged(self, merged: Tree, cell: int) -> None:
+        message = f"{sentence(self._dialect.location(merged, cell))} covers fewer columns than one side made it, "
+        message += "because the other side has a cell of its own there."
+        self._arbiter.warn(Notice("cell-unmerged", message, self._dialect.place(merged, cell)))
 
     def move(self, id: int) -> Side:
         values = [self._dialect.location(tree, id) if id in tree else None for tree in self._trees]

@@ -15,36 +15,49 @@ from redraft.core.snapshot import Id, Record, Snapshot
 from redraft.core.tree import CHILDREN, NODES, Tree
 from redraft.core.tree_conflicts import in_words, quoted, sentence
 from redraft.core.tree_delta import Delta, head_of, kin_groups, paragraphs_in, reading_order
+from redraft.core.tree_tables import reshaped, square, touched_tables
 from redraft.core.words import excerpt, word_diff
 
 _NAMED_PHRASES = 3
+_SHORT_TEXT = 24
+"""A text as short as a date or an amount is quoted whole."""
 
 
 class _Edit(NamedTuple):
-    """`undo` takes the change back in a copy of the draft. Lower `phase`s go first."""
+    """`undo` takes the change back in a copy of the draft. Lower `phase`s go first.
+
+    One that only comes with a larger change has that one's id in `part_of`, and is not listed.
+    """
 
     change: Change
     position: list[int]
     undo: Callable[[Tree], None]
     phase: int = 1
+    part_of: str | None = None
 
 
 def diff(dialect: Dialect, base: Snapshot, draft: Snapshot) -> list[Change]:
     """In reading order."""
-    return [dialect.reword(edit.change) for edit in sorted(_edits(dialect, base, draft), key=lambda e: e.position)]
+    edits = sorted(_edits(Delta(dialect, base, draft), base, draft), key=lambda edit: edit.position)
+    return [dialect.reword(edit.change) for edit in edits if not edit.part_of]
 
 
 def without(dialect: Dialect, base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Snapshot:
     """`UnitType.without`."""
-    tree, unwanted = dialect.tree(draft), set(change_ids)
-    edits = [edit for edit in _edits(dialect, base, draft) if edit.change.id in unwanted]
+    tree, unwanted, delta = dialect.tree(draft), set(change_ids), Delta(dialect, base, draft)
+    edits = [edit for edit in _edits(delta, base, draft) if (edit.part_of or edit.change.id) in unwanted]
     for edit in sorted(edits, key=lambda edit: (edit.phase, edit.position)):
         edit.undo(tree)
+    for table in sorted(touched_tables(delta)) if edits else ():
+        if table in tree and table in delta.base and reshaped(delta, table):
+            square(dialect, tree, table, [delta.side, delta.base])
     return tree.snapshot()
 
 
-def _edits(dialect: Dialect, base: Snapshot, draft: Snapshot) -> Iterator[_Edit]:
-    yield from _Differ(Delta(dialect, base, draft)).edits()
+def _edits(delta: Delta, base: Snapshot, draft: Snapshot) -> Iterator[_Edit]:
+    dialect, edits = delta.dialect, list(_Differ(delta).edits())
+    leaders = {edit.change.id for edit in edits if not edit.part_of}
+    yield from (edit if edit.part_of in leaders else edit._replace(part_of=None) for edit in edits)
     for collection in sorted(set(base.changed_collections(draft)) - {NODES, CHILDREN}):
         for id, old, new in base.changes(draft, collection):
             if name := dialect.record_name(collection, id, old, new):
@@ -91,7 +104,13 @@ class _Differ:
         change.place, change.base_place = (
             self._dialect.place(tree, id) if id in tree else None for tree in (self._draft, self._base)
         )
-        return _Edit(change, reading_order(home, id), undo)
+        leader = self._dialect.bundle(self._base, self._draft, id, key)
+        return _Edit(
+            change,
+            reading_order(home, id),
+            undo,
+            part_of=None if leader in (None, (id, key)) else digest(*leader or ()),
+        )
 
     def _comings(self, verb: str, tree: Tree, ids: set[int]) -> Iterator[_Edit]:
         """Subtrees that were added or deleted."""
@@ -129,7 +148,10 @@ class _Differ:
         before, after = plain(old), plain(new)
         words = word_diff(before, after)
         subject, was, now = self._restyled(old, new, words)
-        notes = [_phrases(words)] * (before != after) + self._atom_notes(old, new)
+        short = before.strip() and after.strip() and max(len(before), len(after)) <= _SHORT_TEXT
+        notes = [f"{quoted(before)} → {quoted(after)}" if short else _phrases(words)] * (
+            before != after
+        ) + self._atom_notes(old, new)
         notes += [f"{quoted(subject)} now has {in_words(now)}"] * bool(now)
         if notes:
             summary = f"{sentence(self._dialect.location(self._draft, id))}: {'; '.join(notes)}"

@@ -183,12 +183,17 @@ class _Merge:
 
     def _weigh_deletions(self, deleter: Side, deleting: Delta, editing: Delta) -> None:
         """One conflict for each deleted subtree in which the other side did anything."""
-        doomed = deleting.deleted - editing.deleted - self._regrouped
+        # A paragraph that was joined to another lives on in that one.
+        joined = {id for pair in deleting.trades() for id in pair if id not in editing.changed}
+        joined = {id for id in joined & deleting.deleted if self._base.parent(id) not in deleting.deleted}
+        doomed = deleting.deleted - editing.deleted - self._regrouped - joined
         if not doomed:
             return
         edits: dict[int, list[int]] = {}
         placed = editing.added | editing.moved
-        for id in sorted(placed | {id for id in editing.kept & doomed if editing.edited(id)}):
+        edited = placed | {id for id in editing.kept & doomed if editing.edited(id)}
+        referents = self._dialect.referents(self._base, editing.side, editing.changed, doomed)
+        for id in sorted(edited | referents.keys()):
             if (top := _doomed_top(editing, id, doomed)) is not None:
                 edits.setdefault(head_of(self._dialect, self._base, top, doomed), []).append(id)
         teams: dict[int, list[int]] = {}
@@ -197,7 +202,8 @@ class _Merge:
                 teams.setdefault(head_of(self._dialect, self._base, id, doomed), []).append(id)
         for top, ids in edits.items():
             roots = [top, *(id for id in teams.get(top, ()) if id != top)]
-            restore = self._ask.deletion(top, deleter, ids, roots[1:]) != deleter
+            referrer = referents[ids[0]] if edited.isdisjoint(ids) else None
+            restore = self._ask.deletion(top, deleter, ids, roots[1:], referrer) != deleter
             for id in (id for root in roots for id in editing.side.walk(root)):
                 if id in doomed:
                     self._plan[id] = editing.side.peek(id) if restore else None

@@ -40,6 +40,7 @@ _NAMES = {
 _RANGE = re.compile(r'<w:(bookmark|commentRange|perm|moveFromRange|moveToRange)(Start|End) [^>]*?w:id="([^"]*)"')
 _FIELD_EDGE = re.compile(r'<w:r><w:fldChar [^>]*?w:fldCharType="(\w+)"')
 _INSTRUCTION = re.compile(r'w:fldCharType="(\w+)"|<w:instrText[^>]*>([^<]*)|<w:fldSimple [^>]*?w:instr="([^"]*)"')
+_CROSS_REFERENCE = re.compile(r'(?:REF|PAGEREF|NOTEREF)\s+"?([^\s"\\]+)|HYPERLINK\s+\\l\s+"([^"]+)', re.IGNORECASE)
 _EXTENT = re.compile(r'(<(?:wp:extent|a:ext) cx=")(\d+)(" cy=")(\d+)')
 
 
@@ -52,6 +53,11 @@ def markup_of(node: Node) -> str:
     if node.raw is None and node.kind == "paragraph":
         return inline.write_paragraph(node.props, node.text or [])
     return node.raw or node.props.get("markup", "")
+
+
+def marks_of(node: Node) -> str:
+    """Markup that has a node's atoms. For an edited paragraph it is far cheaper than `markup_of`."""
+    return node.raw or "".join(span.atom or "" for span in node.text or ()) or node.props.get("markup", "")
 
 
 def instructions(text: str) -> Iterator[str]:
@@ -72,9 +78,21 @@ def instructions(text: str) -> Iterator[str]:
 
 def bookmarks(tree: Tree) -> set[str]:
     """In lower case, as Word matches them."""
-    texts = (markup_of(node) for _, node in tree.load_all() if node.text or "<w:bookmarkStart" in (node.raw or ""))
-    starts = (start for text in texts for start in fragments.find_all(text, "w:bookmarkStart"))
-    return {(markup.attribute(start, "name") or "").lower() for start in starts}
+    return {name.lower() for _, node in tree.load_all() for name in bookmarks_in(node)}
+
+
+def bookmarks_in(node: Node) -> dict[str, str]:
+    """Name -> id, for those that start in a node."""
+    starts = fragments.find_all(marks_of(node), "w:bookmarkStart")
+    return {markup.attribute(start, "name") or "": markup.attribute(start, "id") or "" for start in starts}
+
+
+def referred_bookmarks(node: Node) -> list[str]:
+    """The targets of a paragraph's cross-references and links within the document."""
+    text = markup_of(node)
+    names = [found[1] or found[2] for code in instructions(text) if (found := _CROSS_REFERENCE.match(code))]
+    links = map(fragments.attributes, fragments.find_all(text, "w:hyperlink"))
+    return names + [link.get("w:anchor", "") for link in links if "r:id" not in link]
 
 
 def bookmarked(text: Iterable[Span], name: str) -> list[Span]:
@@ -89,7 +107,7 @@ def bookmarked(text: Iterable[Span], name: str) -> list[Span]:
 def bookmarked_text(tree: Tree, name: str) -> str | None:
     """As far as the end of the paragraph in which the bookmark starts."""
     for id in places.paragraphs_under(tree, ROOT):
-        for start in fragments.find_all(markup_of(tree.peek(id)), "w:bookmarkStart"):
+        for start in fragments.find_all(marks_of(tree.peek(id)), "w:bookmarkStart"):
             if (markup.attribute(start, "name") or "").lower() == name.lower():
                 end = markup.tag("bookmarkEnd", id=markup.attribute(start, "id"))
                 marks = [span.atom for span in tree.node(id).text or []]
@@ -105,7 +123,7 @@ def note_id(tree: Tree, note: int) -> str:
 
 def notes_in(node: Node) -> set[tuple[str, str]]:
     """(kind, id) of each note and comment whose mark is in a paragraph."""
-    return {(found[1], found[2]) for found in REFERENCE.finditer(markup_of(node)) if "Reference " in found[0]}
+    return {(found[1], found[2]) for found in REFERENCE.finditer(marks_of(node)) if "Reference " in found[0]}
 
 
 def referrers(tree: Tree) -> dict[tuple[str, str], int]:

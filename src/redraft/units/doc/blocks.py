@@ -94,7 +94,8 @@ def _read_table(node: Node, content: list[str]) -> Seed:
     rows = read_blocks(child for child in content if fragments.name(child) != "w:tblGrid")
     if changes := "".join(each for each in grid if fragments.name(each) != "w:gridCol"):
         node = replace(node, props={"grid": changes})
-    columns = [Seed(Node("column", {"key": key, "width": width})) for key, width in enumerate(widths)]
+    sized = ({} if width == "<w:gridCol/>" else {"width": width} for width in widths)
+    columns = [Seed(Node("column", {"key": key, **size})) for key, size in enumerate(sized)]
     # Some programs write no grid, or too short a one.
     needed = max((cell.props["column"] + 1 for cell in _cells(rows)), default=0)
     columns += [Seed(Node("column", {"key": key})) for key in range(len(columns), needed)]

@@ -1,18 +1,20 @@
 """Documents in the terms of the shared diff and merge."""
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
 from redraft.core import tree_tables
+from redraft.core.changes import Change
 from redraft.core.dialect import Dialect
 from redraft.core.richtext import Format
 from redraft.core.snapshot import Id, Record
 from redraft.core.tree import ROOT, Node, Seed, Tree
+from redraft.core.tree_conflicts import sentence
 from redraft.core.words import excerpt
 from redraft.ooxml import fragments
 from redraft.ooxml.package import PARTS
-from redraft.units.doc import atoms, blocks, formats, inline, markup, places, resources, tables
+from redraft.units.doc import atoms, blocks, bundles, formats, inline, markup, places, resources, tables
 from redraft.units.doc.styles import package_of, styles_of
 
 _BOOKKEEPING = {markup.ATTRIBUTES, "digest", "part", "key", "column", "headings", "w:cnfStyle"}
@@ -52,8 +54,26 @@ class DocumentDialect(Dialect):
             return atoms.referrers(tree).get((kind, atoms.note_id(tree, id)))
         return tree_tables.column_of(tree, id) if kind == "cell" else None
 
+    def referents(self, base: Tree, side: Tree, changed: Collection[int], among: Collection[int]) -> dict[int, int]:
+        homes = {name.lower(): id for id in among for name in atoms.bookmarks_in(base.peek(id))}
+
+        def targets(tree: Tree) -> dict[int, int]:
+            nodes = ((id, node) for id in sorted(changed) if (node := tree.stored(id)))
+            pairs = ((name.lower(), id) for id, node in nodes for name in atoms.referred_bookmarks(node))
+            # Word's own bookmarks serve a table of contents, which is refreshed.
+            return {homes[name]: id for name, id in pairs if name in homes and not name.startswith("_toc")}
+
+        old = targets(base) if homes else {}
+        return {home: id for home, id in targets(side).items() if home not in old} if homes else {}
+
     def blank_cell(self, tree: Tree, neighbour: int | None) -> Seed:
         return tables.cell_like(tree, neighbour) if neighbour else super().blank_cell(tree, None)
+
+    def settle_table(self, tree: Tree, table: int, sources: Sequence[Tree]) -> None:
+        tables.settle(tree, table, sources)
+
+    def bundle(self, base: Tree, draft: Tree, id: int, what: str) -> tuple[int, str] | None:
+        return bundles.bundle(base, draft, id, what)
 
     def aspect(self, node: Node, key: str) -> str | None:
         # A cell's own width only repeats that of its columns, whose change is the one to show.
@@ -73,9 +93,12 @@ class DocumentDialect(Dialect):
             del shown["rPr"]
             shown["paragraph_mark"] = formats.describe(styles_of(tree), markup.properties_of(props["w:rPr"])) or None
         if "width" in props:
-            shown["width"] = markup.points(props["width"], "w")
-        others = {"span": props.get("span", 1) or 1, "section_break": props.get("section_break")}
-        shown |= {key: value for key, value in others.items() if key in props}
+            shown["column_widths"] = " + ".join(f"{width:g}" for width in tables.widths(tree, node.parent))
+        if "span" in props or "w:vMerge" in props:
+            shown.pop("vMerge", None)
+            shown["merged_cells"] = tables.extent(tree, id)
+        if "section_break" in props:
+            shown["section_break"] = props["section_break"]
         return shown or {"settings": "its own" if any(props.values()) else None}
 
     def show_format(self, tree: Tree, format: Format) -> Any:
@@ -88,6 +111,16 @@ class DocumentDialect(Dialect):
 
     def show_atom(self, atom: str) -> str | None:
         return atoms.describe(atom)
+
+    def reword(self, change: Change) -> Change:
+        shown = change.after if isinstance(change.after, dict) else {}
+        if shown.keys() == {"column_widths"}:
+            table = sentence(change.location.rpartition(", ")[0])
+            change.summary = f"{table} now has columns of {shown['column_widths']} pt"
+        elif shown.keys() == {"merged_cells"}:
+            verb = f"merged over {shown['merged_cells']}" if shown["merged_cells"] else "is no longer merged"
+            change.summary = f"{sentence(change.location)} {verb}"
+        return change
 
     def record_name(self, collection: str, id: Id, before: Record, after: Record) -> str | None:
         if collection == resources.STYLES and any(style and style["shown"] for style in (before, after)):

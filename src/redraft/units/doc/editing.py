@@ -130,8 +130,15 @@ def move(tree: Tree, id: int, other: int, after: bool) -> None:
     if id != other:
         source, parent = tree.parent(id), tree.parent(other)
         tree.move(id, parent, [each for each in tree.children(parent) if each != id].index(other) + after)
-        if not tree.children(source):
-            tree.add(source, paragraph(""))
+        close(tree, source)
+        close(tree, parent)
+
+
+def close(tree: Tree, parent: int) -> None:
+    """Word wants a cell, a header or a note to end with a paragraph."""
+    last = next((kind for id in reversed(tree.children(parent)) if (kind := tree.kind(id)) != "other"), None)
+    if last is None or (last == "table" and tree.kind(parent) != "control"):
+        tree.add(parent, paragraph(""))
 
 
 def delete(tree: Tree, ids: list[int]) -> None:
@@ -171,7 +178,7 @@ def delete_note(tree: Tree, note: int) -> None:
     """With its marks in the text."""
     key = {(tree.kind(note), atoms.note_id(tree, note))}
     for id, node in tree.load_all():
-        if node.kind == "paragraph" and f"<w:{tree.kind(note)}R" in atoms.markup_of(node):
+        if node.kind == "paragraph" and f"<w:{tree.kind(note)}R" in atoms.marks_of(node):
             tree.update(id, text=[span for span in tree.node(id).text or [] if not belongs_to(span, key)])
     tree.delete(note)
 
@@ -194,7 +201,7 @@ def numbering(list_id: str, level: int) -> str:
 
 
 def _unshown_boxes(tree: Tree, id: int) -> list[int]:
-    text = atoms.markup_of(tree.peek(id))
+    text = atoms.marks_of(tree.peek(id))
     return [box for box in tree.children(id) if markup.token("box", tree.node(box).props["key"]) not in text]
 
 

@@ -169,7 +169,7 @@ def _describe(styles: Styles, name: str, element: str | None) -> dict[str, Any]:
             return _measures(element, {f"{side}_margin": side for side in ("top", "right", "bottom", "left")})
         case "tcW" | "tblW":
             return {"width": points(element, "w") if attribute(element, "type") == "dxa" else None}
-    name = {"pBdr": "borders", "tcBorders": "borders", "tblBorders": "borders", "vMerge": "merged_down"}.get(name, name)
+    name = {"pBdr": "borders", "tcBorders": "borders", "tblBorders": "borders"}.get(name, name)
     name = {"tblHeader": "header_row", "titlePg": "different_first_page", "vAlign": "vertical_align"}.get(name, name)
     return {name: element and (value or " ".join(re.findall(r'(?<==")[^"]*', element)) or True)}
 

@@ -34,6 +34,7 @@ def add_block(tree: Tree, parent: int, block: Node | Seed, index: int) -> int:
     for at in (index + 1, index - 1) if tree.kind(id) == "table" else ():
         if 0 <= at < len(siblings := tree.children(parent)) and tree.kind(siblings[at]) == "table":
             tree.add(parent, editing.paragraph(""), max(at, index))
+    editing.close(tree, parent)
     return id
 
 

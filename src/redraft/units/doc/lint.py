@@ -9,14 +9,12 @@ from redraft.core import limits
 from redraft.core.snapshot import Snapshot
 from redraft.core.tree import ROOT, Tree
 from redraft.core.words import excerpt
-from redraft.ooxml import fragments
 from redraft.units.doc import atoms, markup, places, sections, tables, toc
 from redraft.units.doc.dialect import DIALECT
 from redraft.units.protocol import Finding, Scope
 
 _SLACK = 12
 """Word lets a table's cell margins hang out of the text, which makes it about this much wider."""
-_REFERENCE = re.compile(r'(?:REF|PAGEREF|NOTEREF)\s+"?([^\s"\\]+)|HYPERLINK\s+\\l\s+"([^"]+)', re.IGNORECASE)
 _ERROR_TEXT = re.compile(
     r"Error! (?:Reference source not found|Bookmark not defined)|錯誤! (?:找不到參照來源|尚未定義書籤)"
 )
@@ -73,7 +71,7 @@ def _too_wide(tree: Tree) -> Iterator[_Fault]:
         page = sections.page_of(sections.settings(tree, holder))
         if tree.kind(block) == "table":
             yield from _wide_table(tree, block, page)
-        elif "<wp:inline" in atoms.markup_of(tree.peek(block)):
+        elif "<wp:inline" in atoms.marks_of(tree.peek(block)):
             yield from _wide_image(tree, block, page)
         if block == holder:
             holder = next(holders, holder)
@@ -128,10 +126,7 @@ def _skipped_levels(tree: Tree) -> Iterator[_Fault]:
 def _broken_references(tree: Tree) -> Iterator[_Fault]:
     known = atoms.bookmarks(tree) | _ALWAYS_THERE
     for id in places.paragraphs_under(tree, ROOT):
-        text = atoms.markup_of(node := tree.peek(id))
-        targets = [found[1] or found[2] for code in atoms.instructions(text) if (found := _REFERENCE.match(code))]
-        links = map(fragments.attributes, fragments.find_all(text, "w:hyperlink"))
-        targets += [link.get("w:anchor", "") for link in links if "r:id" not in link]
+        targets = atoms.referred_bookmarks(node := tree.peek(id))
         fix = "Add the bookmark or remove the reference. For contents, call update_table_of_contents()."
         for name in dict.fromkeys(name for name in targets if name.lower() not in known):
             message = f"“{excerpt(node.plain)}” refers to the bookmark {name}, which is not in the document."

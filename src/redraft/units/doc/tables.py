@@ -53,6 +53,17 @@ def cell_at(tree: Tree, table: int, row: int, column: int) -> int | None:
     return slot.id if slot else None
 
 
+def extent(tree: Tree, cell: int) -> str | None:
+    """How much a merged cell covers, in words."""
+    row, across = places.container(tree, cell), tree.node(cell).props.get("span", 1)
+    start, down = next(slot.start for slot in slots(tree, row) if slot.id == cell), 1
+    for other in places.members(tree, places.container(tree, row), "row")[places.number(tree, row) :]:
+        if not ((below := slot_at(tree, other, start)) and continues(tree, below.id)):
+            break
+        down += 1
+    return " and ".join(f"{count} {noun}" for count, noun in ((down, "rows"), (across, "columns")) if count > 1) or None
+
+
 def widths(tree: Tree, table: int) -> list[float]:
     return [markup.points(tree.node(id).props.get("width"), "w") for id in tree.children(table, "column")]
 
@@ -186,6 +197,24 @@ def set_widths(tree: Tree, table: int, sizes: Sequence[float]) -> None:
             tree.set_props(slot.id, {"w:tcW": _width("tcW", sum(sizes[slot.start : slot.start + slot.span]))})
 
 
+def settle(tree: Tree, table: int, sources: Sequence[Tree]) -> None:
+    """Word hides the text of a covered cell, and goes by the widths of cells before those of columns."""
+    sizes, above = widths(tree, table), dict[tuple[int, int], int]()
+    resized = all(sizes) and any(widths(source, table) != sizes for source in sources)
+    for row in places.members(tree, table, "row"):
+        shown = {}
+        for id, start, span in slots(tree, row):
+            shown[start, span] = id
+            if continues(tree, id) and (top := above.get((start, span))) and "w:vMerge" in tree.node(top).props:
+                shown[start, span] = top
+                _move_content(tree, id, top)
+            elif continues(tree, id):
+                tree.set_props(id, {"w:vMerge": tag("vMerge", "restart")})
+            if resized and markup.attribute(tree.node(id).props.get("w:tcW"), "type") == "dxa":
+                tree.set_props(id, {"w:tcW": _width("tcW", sum(sizes[start : start + span]))})
+        above = shown
+
+
 def merge_cells(tree: Tree, table: int, rows: range, columns: range) -> int:
     """Returns the merged cell, which has the text of all."""
     all_rows = places.members(tree, table, "row")
@@ -220,7 +249,8 @@ def _move_content(tree: Tree, source: int, target: int) -> None:
         for block in moving:
             tree.move(block, target)
         if not tree.children(source):
-            tree.add(source, editing.paragraph(""))
+            # Named, so that a merge gives the same result each time it is worked out.
+            tree.add(source, editing.paragraph(""), name=(source, moving))
 
 
 def _shift_gap(tree: Tree, row: int, column: int, by: int) -> None:

@@ -17,6 +17,7 @@ _EDGE = re.compile(
     r'|<w:fldChar [^>]*?w:fldCharType="(?P<field>\w+)"[^>]*?(?:/>|>.*?</w:fldChar>)',
     re.DOTALL,
 )
+_OWN_ID = re.compile(r'(<(?:w:(?:ins|del|moveTo|moveFrom|\w+Change) [^>]*?w:id|wp:docPr id|w:id w:val)=")([^"]*)')
 _PROPERTY_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "core-properties",
     "{6668398D-A668-4E3E-A5EB-62B293D839F1}": "extended-properties",
@@ -38,7 +39,9 @@ def consistent(stories: Sequence[tuple[Node, str]], changed: Sequence[bool]) -> 
         return not found or found.groups() in referred or not markup.TOKEN.match(found[2])
 
     texts = [REFERENCE.sub(reference, text) if referred - notes else text for _, text in stories]
-    texts = [_with_whole_ranges(text) if flag else text for text, flag in zip(texts, changed, strict=True)]
+    texts = [
+        _with_unique_ids(_with_whole_ranges(text)) if flag else text for text, flag in zip(texts, changed, strict=True)
+    ]
     return [
         "".join(filter(wanted, fragments.split(text))) if node.kind[:-1] in blocks.NOTES else text
         for (node, _), text in zip(stories, texts, strict=True)
@@ -70,6 +73,19 @@ def _with_whole_ranges(text: str) -> str:
     for found in sorted(unwanted, key=re.Match.start, reverse=True):
         text = text[: found.start()] + text[found.end() :]
     return text
+
+
+def _with_unique_ids(text: str) -> str:
+    """An edit can cut someone's tracked insertion or a content control in two, and a tracked move copies a picture."""
+    seen = set[tuple[bool, str]]()
+
+    def unique(found: re.Match[str]) -> str:
+        if (key := ("w:id=" in found[1], found[2])) in seen:
+            return found[1] + markup.token("copy")
+        seen.add(key)
+        return found[0]
+
+    return _OWN_ID.sub(unique, text)
 
 
 def separators(story: str) -> str:

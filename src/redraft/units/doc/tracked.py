@@ -15,7 +15,7 @@ from redraft.core.tree import ROOT, Node, Seed
 from redraft.core.tree_delta import Delta
 from redraft.core.words import differing, split_words
 from redraft.ooxml import fragments
-from redraft.units.doc import blocks, inline, inserting, markup, resources
+from redraft.units.doc import atoms, blocks, inline, inserting, markup, places, resources, sections, tidying
 from redraft.units.doc.dialect import DIALECT
 
 Fate = Literal["ins", "del"] | None
@@ -32,16 +32,11 @@ def stories(base: Snapshot, draft: Snapshot, author: str) -> tuple[list[Seed], l
     delta = Delta(DIALECT, base, draft)
     delta.side.load_all()
     tracker = _Tracker(delta, author or "Redraft")
-    seeds = [
-        delta.side.seed(id) if delta.side.kind(id) == "comments" else tracker.seed(_Block(id, None))
-        for id in delta.side.children(ROOT)
-    ]
+    seeds = [tracker.story(id) for id in delta.side.children(ROOT)]
+    seeds += [delta.base.seed(id) for id in delta.base.children(ROOT) if id in delta.deleted]
     changed = any(new and new["shown"] for _, _, new in base.changes(draft, resources.STYLES))
-    comments = any(
-        tree.kind(id) == "comment"
-        for tree, ids in ((delta.side, delta.added), (delta.base, delta.deleted))
-        for id in ids
-    )
+    trees = ((delta.side if id in delta.side else delta.base, id) for id in delta.changed)
+    comments = any(tree.kind(places.story_of(tree, id)) == "comments" for tree, id in trees)
     names = " and ".join(["styles"] * changed + ["comments"] * comments)
     message = f"Word cannot track changes to {names}, so those are in the file as the draft has them."
     return seeds, [Notice("untracked", message)] if names else []
@@ -51,6 +46,16 @@ class _Tracker:
     def __init__(self, delta: Delta, author: str) -> None:
         self._delta, self._base, self._draft = delta, delta.base, delta.side
         self._stamp = {"w:author": author, "w:date": inserting.now()}
+        texts = (self._draft.node(id).text or [] for id in delta.changed - delta.deleted)
+        self._kept_atoms = {span.atom for text in texts for span in text}
+        self._copied_notes: dict[int, list[Seed]] = {}
+
+    def story(self, id: int) -> Seed:
+        """The body goes first, because what is deleted there may need copies of its notes."""
+        if self._draft.kind(id) == "comments":
+            return self._draft.seed(id)
+        node, children = self.seed(_Block(id, None))
+        return Seed(node, [*children, *self._copied_notes.get(id, [])])
 
     def seed(self, block: _Block) -> Seed:
         id, fate = block
@@ -82,14 +87,15 @@ class _Tracker:
 
     def _with_last_mark_kept(self, children: Sequence[_Block], seeds: list[Seed]) -> list[Seed]:
         """Word never removes the mark that ends a container or precedes a table, so each mark there tracks the next."""
-        start = 0
-        for end in range(len(seeds) + 1):
-            if end == len(seeds) or seeds[end].node.kind not in ("paragraph", "other"):
-                run = [at for at in range(start, end) if seeds[at].node.kind == "paragraph"]
-                start = end + 1
-                beside_same = end < len(seeds) and run and children[end].fate == children[run[-1]].fate
-                if run and children[run[-1]].fate and not beside_same:
+        run: list[int] = []
+        for at in range(len(seeds) + 1):
+            kind = seeds[at].node.kind if at < len(seeds) else None
+            if kind == "paragraph":
+                run.append(at)
+            elif kind != "other" and not (kind and _goes_with_neighbour(children, seeds, at)):
+                if run and children[run[-1]].fate:
                     self._shift_marks(children, seeds, run)
+                run = []
         return seeds
 
     def _shift_marks(self, children: Sequence[_Block], seeds: list[Seed], run: list[int]) -> None:
@@ -102,6 +108,10 @@ class _Tracker:
         if fates[0]:
             # With nothing kept before them, the mark between what goes and what comes must go either way.
             marks[fates.index("ins" if fates[0] == "del" else "del") - 1] = "both"
+        pairs = zip(run, fates, marks, strict=True)
+        if any(mark != fate and sections.ends_section(seeds[at].node) for at, fate, mark in pairs):
+            # A section break is its paragraph's mark, and must share its fate.
+            return
         accepted: Mapping[str, Any] | None = None
         rejected: Mapping[str, Any] | None = None
         for at, mark in zip(run, marks, strict=True):
@@ -128,8 +138,11 @@ class _Tracker:
             own |= {"w:gridSpan": markup.tag("gridSpan", props["span"])} if "span" in props else {}
             return markup.properties(f"w:{name}", own) or f"<w:{name}/>"
 
-        change = {} if tracked(old) == tracked(new) else {f"w:{name}Change": self._mark(f"{name}Change", tracked(old))}
-        return {**new, **change}
+        # An element holds one change, so as in Word a second one remembers what the first did.
+        change = old.get(key := f"w:{name}Change")
+        if tracked(old) != tracked(new):
+            change = self._mark(f"{name}Change", fragments.inner(change) if change else tracked(old))
+        return updated(new, {key: change})
 
     def _container(self, block: _Block) -> Node:
         id, fate = block
@@ -161,11 +174,11 @@ class _Tracker:
         old = self._base.node(id) if fate != "ins" else None
         new = self._draft.node(id) if fate != "del" else None
         props = self._paragraph_props((old or new or Node("")).props, (new or old or Node("")).props, fate)
-        text = self._text(old.text or [] if old else [], new.text or [] if new else [])
         if fate == "del" and id in self._draft:
-            # The copy at its new place has the ids, bookmarks and comment ranges.
+            # The copy at its new place has the ids, bookmarks and comments.
             props = updated(props, {markup.ATTRIBUTES: None})
-            text = [span for span in text if span.text or _in_run(span)]
+            self._kept_atoms.update(span.atom for span in self._draft.node(id).text or [])
+        text = self._text(old.text or [] if old else [], new.text or [] if new else [])
         return Node("paragraph", props, richtext.tidy(text))
 
     def _paragraph_props(self, old: Mapping[str, Any], new: Mapping[str, Any], fate: str | None) -> dict[str, Any]:
@@ -197,12 +210,27 @@ class _Tracker:
     def _wrapped(self, spans: list[Span], fate: str, survives: bool) -> Iterator[Span]:
         """Only runs can be tracked. Other marks stay if they are the draft's, or if their whole paragraph goes."""
         for span in spans:
-            if span.text or _in_run(span):
-                yield replace(span, format={**span.format, "fate": fate})
-            elif (span.atom or "").startswith("<m:oMath"):
-                yield Span("", span.format, self._mark(fate, span.atom or ""))
-            elif fate == "ins" or not survives:
+            atom = span.atom or ""
+            if "<w:comment" in atom:
+                yield from [span] * (fate == "ins")
+            elif span.text or _in_run(span):
+                own = self._with_own_note(atom) if atom and fate == "del" else span.atom
+                yield replace(span, format={**span.format, "fate": fate}, atom=own)
+            elif atom.startswith("<m:oMath"):
+                yield Span("", span.format, self._mark(fate, atom))
+            elif fate == "ins" or not (survives or (atom and atom in self._kept_atoms)):
                 yield span
+
+    def _with_own_note(self, atom: str) -> str:
+        """A note has one mark, so where that moved, the deleted mark gets a deleted copy of the note."""
+        if atom not in self._kept_atoms or not (found := tidying.REFERENCE.search(atom)):
+            return atom
+        story, new_id = places.story(self._base, f"{found[1]}s"), markup.token(found[1])
+        for note in self._base.children(story, found[1]):
+            if atoms.note_id(self._base, note) == found[2]:
+                copy = Node(found[1], {markup.ATTRIBUTES: {"w:id": new_id}})
+                self._copied_notes.setdefault(story, []).append(Seed(copy, self.seed(_Block(note, "del")).children))
+        return atom.replace(f'w:id="{found[2]}"', f'w:id="{new_id}"')
 
     def _stamped(self, spans: list[Span]) -> list[Span]:
         """Gives each stretch its own revision, now that neighbours are joined."""
@@ -216,6 +244,12 @@ class _Tracker:
                 format[inline.WITHIN] = [*format.get(inline.WITHIN, []), head]
             stamped.append(replace(span, format=format))
         return stamped
+
+
+def _goes_with_neighbour(children: Sequence[_Block], seeds: Sequence[Seed], at: int) -> bool:
+    """Whether a table comes or goes together with a paragraph next to it."""
+    near = (each for each in (at - 1, at + 1) if 0 <= each < len(seeds) and seeds[each].node.kind == "paragraph")
+    return children[at].fate is not None and any(children[each].fate == children[at].fate for each in near)
 
 
 def _in_run(span: Span) -> bool:

@@ -250,6 +250,7 @@ class Paragraph(Characters):
         if tree.kind(parent) != "body" and tree.children(parent, "paragraph", "control") == [id]:
             tree.add(parent, editing.paragraph("", editing.props_like(tree.node(id))), tree.index(id))
         editing.delete(tree, [id])
+        editing.close(tree, parent)
 
     def _neighbour(self, step: int) -> int | None:
         return places.neighbour(self._tree, self._id, step)

@@ -206,7 +206,9 @@ class Table(Part):
         >>> document.tables()
         []
         """
+        parent = self._tree.parent(self._id)
         editing.delete(self._tree, [self._id])
+        editing.close(self._tree, parent)
 
     @property
     def _rows(self) -> list[int]:

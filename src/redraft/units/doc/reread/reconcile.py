@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _NOISE = re.compile(
     r'<w:(?:lang|noProof|rsid|cnfStyle|webHidden)\b[^>]*/>|(?<=<wp:docPr) id="[^"]*"'
-    r'|(?<=<w:ins) w:id="\d+"|(?<=<w:del) w:id="\d+"'
-    r'| (?:xmlns:\w+|xml:space|w:rsid\w*|w:hint|w:history|w14:\w+Id|wp14:\w+Id)="[^"]*"'
+    r'|(?:(?<=<w:ins)|(?<=<w:del)|(?<=Change)|(?<=<w:moveTo)|(?<=<w:moveFrom)) w:id="\d+"|<w:id [^>]*/>'
+    r'| (?:xmlns:\w+|xml:space|w:rsid\w*|w:hint|w:history|w:dirty|w14:\w+Id|wp14:\w+Id)="[^"]*"'
 )
 _EMPTY = re.compile(r"<w:(rPr|pPr|rFonts)(?:/>|></w:\1>)")
 _UNSEEN_ATOM = re.compile(
@@ -66,11 +66,12 @@ class Faithful(DocumentDialect):
         }
         props = {key: each for key, each in old.props.items() if not essence({key: each})} | props
         spelling = {repr(essence(span.format)): span.format for span in old.text or [] if span.text}
+        spelling |= {repr(span.format): span.format for span in old.text or []}
         known = {essence(span.atom): span.atom for span in old.text or []}
         spans = (
             replace(
                 span,
-                format=spelling.get(repr(essence(span.format)), span.format),
+                format=spelling.get(repr(span.format)) or spelling.get(repr(essence(span.format)), span.format),
                 atom=known.get(essence(span.atom), span.atom),
             )
             for span in new.text or []

@@ -254,9 +254,7 @@ def _items(tree: Tree) -> Iterable[tuple[str, str]]:
 
 
 def _bookmarks(tree: Tree) -> dict[str, str]:
-    texts = (atoms.markup_of(node) for _, node in tree.load_all())
-    starts = (start for text in texts for start in fragments.find_all(text, "w:bookmarkStart"))
-    return {markup.attribute(start, "name") or "": markup.attribute(start, "id") or "" for start in starts}
+    return {name: id for _, node in tree.load_all() for name, id in atoms.bookmarks_in(node).items()}
 
 
 def _style_look(style: str) -> list[str]:
