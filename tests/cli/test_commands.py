@@ -76,3 +76,15 @@ def test_the_demo_leaves_a_draft_to_merge(fresh_workspace):
     draft = fresh_workspace.run("demo", "--no-open")["url"].rpartition("/")[2]
     results = [unit["result"] for unit in fresh_workspace.merge(draft)["units"]]
     assert set(results) == {"merged"}
+
+
+def test_shared_options_may_come_before_the_command(workspace):
+    status, out, _ = workspace.cli("--json", "--as", "owner", "token", "list")
+    assert (status, json.loads(out)) == (0, {"tokens": []})
+
+
+def test_a_second_unit_of_the_same_name_is_pointed_out(workspace):
+    (path := workspace.path(".csv")).write_text("a\n1\n")
+    first, second = workspace.run("import", path), workspace.run("import", path)
+    assert first["warnings"] == []
+    assert [first["unit"]["id"] in each["message"] for each in second["warnings"]] == [True]

@@ -1,8 +1,18 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from redraft.client.connection import TRUNK
+from redraft.collab import content
+from redraft.collab.policy import Policy
+from redraft.collab.records import Actor
+from redraft.core.errors import RedraftError
+from redraft.sdk import Client
+from redraft.server.direct import DirectConnection
+from redraft.server.table import ServerCall
+from redraft.store import open_store
+from redraft.units import unit_type
 from tests.support.workspace import refusal
 
 
@@ -93,6 +103,7 @@ def test_a_key_commits_once_and_repeats_its_reply(workspace, drafted):
 
 
 def test_names_resolve_unless_they_are_ambiguous(workspace):
+    assert refusal(workspace.draft, name="trunk").code == "invalid-argument"
     first = workspace.draft(name="Q3/Q4 預算")
     assert workspace.agent.call("show-worktree", None, "Q3/Q4 預算")["worktree"]["id"] == first
     second = workspace.draft(name="Q3/Q4 預算")
@@ -116,3 +127,19 @@ def test_wait_hands_over_the_decision_and_threads_that_followed_their_cell(works
     assert (thread["id"], thread["location"]) == (verdict["threads"][0]["id"], "Data!B4")
     workspace.run("comment", "resolve", thread["id"], "--message", "It was asked for")
     assert workspace.run("comment", "list", "--worktree", draft)["threads"] == []
+
+
+def test_a_draft_that_lint_cannot_handle_still_reaches_review(tmp_path):
+    def compute(unit, job, *args):
+        if job is content.introduced:
+            raise RedraftError("timeout", "This took too long.")
+        return job(unit_type(unit.type), *args)
+
+    with closing(open_store(tmp_path / "store.db")) as store:
+        call = ServerCall(Actor("agent", "agent"), store, Policy(), compute)
+        draft = Client(DirectConnection(call)).create_worktree()
+        with draft.load(draft.create_unit("doc", "memo").id) as runtime:
+            runtime.document.append_paragraph("Hello")
+            runtime.commit()
+        ready = draft.mark_ready()
+    assert (ready.state, [finding.rule for finding in ready.units[0].findings]) == ("ready", ["not-checked"])

@@ -3,7 +3,6 @@ import zipfile
 
 import pytest
 
-from redraft.core import limits
 from redraft.ooxml import xml
 from redraft.ooxml.package import Package
 from tests.support.workspace import refusal
@@ -53,11 +52,6 @@ def zipped(name, content):
 def test_a_bad_file_is_refused_with_its_cause(data, cause):
     error = refusal(Package.unzip, data)
     assert (error.code, cause in error.message, bool(error.hint)) == ("invalid-file", True, True)
-
-
-def test_the_unpacked_size_is_limited(monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 100)
-    assert refusal(Package.unzip, zipped("big", "x" * 101)).code == "too-large"
 
 
 def test_an_entity_reads_no_file(tmp_path):

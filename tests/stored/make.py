@@ -1,4 +1,4 @@
-"""`python -m tests.stored.make` stores a workspace in today's format, with what it holds. Never remake a released one."""
+"""`python -m tests.stored.make` stores a workspace in today's format. A released format is never made again."""
 
 import io
 import json

@@ -4,8 +4,8 @@ import json
 import os
 import sys
 
-from redraft.cli.command import Invocation, Parser
-from redraft.cli.commands import COMMANDS, add_commands
+from redraft.cli.command import COMMON, Invocation, Parser
+from redraft.cli.commands import COMMANDS, add_commands, listed
 from redraft.core.errors import RedraftError
 
 TYPE_CHECKING = False
@@ -48,12 +48,21 @@ def _run(words: list[str]) -> None:
         from redraft import __version__
 
         return print(f"redraft {__version__}")
+    words = _command_first(words)
     parser = Parser(prog="redraft", description=_ABOUT)
     # Setting up every command's parser would take as long as most commands do.
     named = [name for name in COMMANDS if name.split() == words[: name.count(" ") + 1]]
-    add_commands(parser.add_subparsers(required=True, metavar="COMMAND"), named or COMMANDS)
+    add_commands(parser.add_subparsers(required=True, metavar="COMMAND"), named or listed())
     options = parser.parse_args(words or ["--help"])
     return Invocation(options).run()
+
+
+def _command_first(words: list[str]) -> list[str]:
+    """The options that all commands share may also come before the command."""
+    lengths, start = {flags[0]: 1 if "action" in settings else 2 for flags, settings in COMMON}, 0
+    while start < len(words) and (name := words[start].partition("=")[0]) in lengths:
+        start += lengths[name] if name == words[start] else 1
+    return words[start:] + words[:start]
 
 
 def _report(error: RedraftError, as_json: bool) -> None:

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Container, Iterable
     from typing import Any
 
-__all__ = ["COMMANDS", "add_commands", "admin", "comments", "units", "workspace", "worktrees"]
+__all__ = ["COMMANDS", "add_commands", "admin", "comments", "listed", "units", "workspace", "worktrees"]
 
 _GROUPS = {
     "api": "look up the API that scripts call",
@@ -17,6 +17,12 @@ _GROUPS = {
     "unit": "list and create Units",
     "worktree": "drafts: create, mark ready, preview, merge",
 }
+
+
+def listed() -> list[str]:
+    """Every command, in the order that a newcomer needs them."""
+    modules = [module.__name__ for module in (units, worktrees, comments, workspace, admin)]
+    return sorted(COMMANDS, key=lambda name: modules.index(COMMANDS[name].run.__module__))
 
 
 def add_commands(subparsers: "Any", names: "Iterable[str]", without: "Container[str]" = (), **defaults: "Any") -> None:

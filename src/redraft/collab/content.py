@@ -81,11 +81,6 @@ def introduced(kind: UnitType, base: Snapshot, draft: Snapshot) -> list[Finding]
     return [replace(finding, introduced=True) for finding in findings if finding.key not in known]
 
 
-def size_up(kind: UnitType, base: Snapshot, draft: Snapshot) -> tuple[int, list[Finding]]:
-    """How many changes a draft has, and the findings that it introduced."""
-    return count_changes(kind, base, draft), introduced(kind, base, draft)
-
-
 def count_changes(kind: UnitType, base: Snapshot, draft: Snapshot) -> int:
     return sum(change.count for change in diff(kind, base, draft, 0).changes)
 

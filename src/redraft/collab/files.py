@@ -43,6 +43,11 @@ def import_new(
     unit = Unit(id=call.new_id("u", key), name=name, type=type, suffix=source.suffix, on_trunk=False)
     _authorize_new(call, worktree, unit)
     snapshot, warnings = call.compute(unit, content.read, source)
+    if twins := [
+        each.id for each in call.store.find(Unit, name) if each.id != unit.id and trunk.is_readable(call, each)
+    ]:
+        message = f"{twins[0]} is named {name!r} too, so call them by their ids. `import --update` adds no second Unit."
+        warnings.append(Notice("same-name", message))
     return _add(call, worktree, unit, snapshot, f"Import {source.name}{source.suffix}"), warnings
 
 
@@ -138,8 +143,9 @@ def _check_size(source: Source) -> None:
 
 def _check_suffix(unit: Unit, suffix: str, code: str) -> None:
     if suffix not in SUFFIXES[unit.type]:
+        what = f"a {suffix} file" if suffix else "a file with no extension"
         hint = f"Use a file name that ends in one of: {', '.join(SUFFIXES[unit.type])}."
-        raise RedraftError(code, f"{unit.name!r} is a {unit.type}, which is never a {suffix or 'bare'} file.", hint)
+        raise RedraftError(code, f"{unit.name!r} is a {unit.type}, which cannot be {what}.", hint)
 
 
 def _origin(worktree: Worktree | None, unit: Unit, revision: int, root: str, file: str | None = None) -> Origin:

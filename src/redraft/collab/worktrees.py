@@ -8,10 +8,11 @@ from typing import Any
 from redraft.collab import content, trunk
 from redraft.collab.call import Call, pick, retried
 from redraft.collab.policy import Action
-from redraft.collab.records import Member, State, Unit, Worktree
+from redraft.collab.records import TRUNK, Member, State, Unit, Worktree
 from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
 from redraft.store.contract import Batch, Revision
+from redraft.units.protocol import Finding
 
 _WAY_OUT = {
     "draft": "Mark it ready first: `redraft worktree ready {}`.",
@@ -82,6 +83,8 @@ def save(call: Call, worktree: Worktree, event: str, batch: Batch | None = None)
 def begin(call: Call, name: str | None, key: str | None = None) -> Worktree:
     """A Worktree that is not stored yet."""
     call.authorize_worktree("create", None)
+    if name == TRUNK:
+        raise RedraftError("invalid-argument", f"A Worktree cannot be named {TRUNK!r}.", "Choose another name.")
     id, now = call.new_id("w", key), time.time()
     return Worktree(id=id, name=name or id, author=call.actor.name, created=now, updated=now)
 
@@ -156,7 +159,8 @@ def freeze(call: Call, batch: Batch, worktree: Worktree, drafts: dict[str, Snaps
         member.change_count, member.findings = 0, []
         if draft.root != member.base_root:
             base = call.snapshot(member.base_root)
-            member.change_count, member.findings = call.compute(unit, content.size_up, base, draft)
+            member.change_count = call.compute(unit, content.count_changes, base, draft)
+            member.findings = _new_findings(call, unit, base, draft)
         member.change_count += member.intent != "edit"
     decide(call, worktree, "ready")
 
@@ -179,6 +183,21 @@ def discard(call: Call, reference: str, message: str) -> Worktree:
 
 def decide(call: Call, worktree: Worktree, state: State, message: str = "") -> None:
     worktree.state, worktree.message, worktree.decided_by = state, message, call.actor.name
+
+
+def _new_findings(call: Call, unit: Unit, base: Snapshot, draft: Snapshot) -> list[Finding]:
+    """Content that lint cannot lay out must still reach its reviewer, who is told that it went unchecked."""
+    try:
+        return call.compute(unit, content.introduced, base, draft)
+    except RedraftError as error:
+        if error.code == "unavailable":
+            raise
+        rule, message, fix = "not-checked", f"Lint could not run. {error.message}", "Check the layout by eye."
+        return [
+            Finding(
+                key=rule, rule=rule, message=message, location=unit.name, page=1, evidence={}, fix=fix, introduced=True
+            )
+        ]
 
 
 def _join(call: Call, batch: Batch, worktree: Worktree, unit: Unit) -> None:

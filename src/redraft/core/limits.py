@@ -4,7 +4,11 @@ MEGABYTE = 1 << 20
 
 FILE_BYTES = 512 * MEGABYTE
 UNPACKED_BYTES = 2048 * MEGABYTE
+# Real files pack up to about 50 to 1. Small ones may pack better, and cost little either way.
+PACKING_RATIO = 200
+UNPACKED_BYTES_AT_ANY_RATIO = 128 * MEGABYTE
 PACKAGE_PARTS = 50_000
+XML_DEPTH = 2_048  # libxml2 fixes this one.
 CELLS_IN_REPLY = 20_000
 CELLS_IN_CALL = 5_000_000
 CHART_POINTS = 1_048_576

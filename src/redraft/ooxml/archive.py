@@ -19,7 +19,7 @@ def unpack(data: bytes) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-            _refuse_unreadable(entries)
+            _refuse_unreadable(entries, len(data))
             return {entry.filename.replace("\\", "/"): archive.read(entry) for entry in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError) as error:
         raise damaged(f"it is cut short or corrupt ({error})") from None
@@ -51,13 +51,14 @@ def _refuse_other_formats(data: bytes) -> None:
         )
 
 
-def _refuse_unreadable(entries: list[zipfile.ZipInfo]) -> None:
+def _refuse_unreadable(entries: list[zipfile.ZipInfo], packed: int) -> None:
     hint = "Split it into smaller files."
     if len(entries) > limits.PACKAGE_PARTS:
         raise RedraftError("too-large", f"The file has more than {limits.PACKAGE_PARTS:,} parts.", hint)
     # zipfile stops at each entry's declared size, so the sum bounds what is unpacked.
-    if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
-        raise RedraftError("too-large", f"The file unpacks to more than {limits.UNPACKED_BYTES >> 20:,} MB.", hint)
+    allowed = min(max(packed * limits.PACKING_RATIO, limits.UNPACKED_BYTES_AT_ANY_RATIO), limits.UNPACKED_BYTES)
+    if sum(entry.file_size for entry in entries) > allowed:
+        raise RedraftError("too-large", f"The file unpacks to more than {allowed >> 20:,} MB.", hint)
     if any(entry.flag_bits & 1 for entry in entries):
         raise _protected()
 

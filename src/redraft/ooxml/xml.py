@@ -2,6 +2,7 @@
 
 from lxml import etree
 
+from redraft.core import limits
 from redraft.core.errors import RedraftError
 
 Element = etree._Element
@@ -13,6 +14,9 @@ def parse(data: bytes | str, name: str = "a part") -> Element:
     try:
         root = etree.fromstring(data, _PARSER)
     except etree.XMLSyntaxError as error:
+        if "Excessive depth" in error.msg:
+            message = f"The file is nested too deeply: {name} has over {limits.XML_DEPTH:,} levels."
+            raise RedraftError("too-large", message, "Simplify it in Office.") from None
         raise damaged(f"{name} is not well-formed XML ({error.msg})") from None
     if root.getroottree().docinfo.doctype:
         raise damaged(f"{name} declares a DTD, which Office files never do")
