@@ -152,7 +152,8 @@ type Picked = { place: Place; location: string };
 type Step = { method: string; args?: unknown[]; kwargs?: Fields };
 
 /**
- * Positions in `calls` are those of revision `base`. `typed` is handed back if it is refused; `again` insists.
+ * Positions in `calls` are those of revision `base`. `typed` is handed back if it is refused; `again` sends it, as
+ * it is or corrected, to the same place in the newest revision.
  * An edit that `isInPlace` shifts no position, and replaces the same person's earlier edits instead of merging with them.
  */
 type Edit = {
@@ -161,7 +162,7 @@ type Edit = {
   location: string;
   isInPlace?: boolean;
   typed?: string;
-  again?: () => void;
+  again?: (typed: string) => void;
 };
 
 /** Resolves to the revision that took the edit, or to null if it was refused. */

@@ -48,7 +48,11 @@ export function Inbox({ caller }) {
         value &&
         !waiting.length &&
         html`<div class="card">
-          <${Empty} icon="check" title=${t("Nothing is waiting for you")}>${t("A draft appears here as soon as it is marked ready.")}<//>
+          ${
+            worktrees.length
+              ? html`<${Empty} icon="check" title=${t("Nothing is waiting for you")}>${t("A draft appears here as soon as it is marked ready.")}<//>`
+              : html`<${Empty} icon="agent" title=${t("No drafts yet")}>${t("Upload a file, then ask your agent to work on it. You see its changes here before they count.")}<//>`
+          }
         </div>`
       }
       ${group(STATES.ready, "ready")}${group(STATES.draft, "draft")}${group(t("Finished"), "merged", "discarded")}

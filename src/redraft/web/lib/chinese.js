@@ -236,11 +236,15 @@ export const CHINESE = {
   "Zoom out": "縮小",
   "Zoom in": "放大",
   "Reset the zoom": "重設縮放比例",
-  "Change {index} of {total}": "第 {index} 項，共 {total} 項",
+  "{index} of {total}": "第 {index} 項，共 {total} 項",
   "Previous change (k)": "上一項變更（k）",
   "Next change (j)": "下一項變更（j）",
   "Hidden in the slide show": "放映時隱藏",
   "Speaker notes": "備忘稿",
   "Becomes {value}": "將改為 {value}",
   "Was {value}": "原為 {value}",
+  "Try again": "再試一次",
+  "No drafts yet": "還沒有草稿",
+  "Upload a file, then ask your agent to work on it. You see its changes here before they count.":
+    "上傳檔案後，請 AI 代理開始編輯。變更生效之前，您會先在這裡看到。",
 };

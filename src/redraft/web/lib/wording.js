@@ -78,12 +78,20 @@ export const conflictText = ({ kind, message }) =>
 /** @param {Finding} finding */
 export const findingTitle = ({ rule }) => (isChinese && terms.RULES[rule]) || capitalized(rule.replaceAll("-", " "));
 
+/** A row of values is a glimpse, where fifteen digits would crowd out the rest. @param {unknown} value */
+const rounded = (value) =>
+  typeof value === "number" ? Number(Math.abs(value) < 1 ? value.toPrecision(4) : value.toFixed(4)) : value;
+
 /** @param {unknown} value @returns {string} */
 export function valueText(value) {
   if (value === null || value === undefined || value === "") return t("(empty)");
   if (typeof value === "number") return formatNumber(value);
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
-  if (Array.isArray(value)) return value.map(valueText).join(Array.isArray(value[0]) ? "; " : ", ");
+  if (Array.isArray(value))
+    return value
+      .map(rounded)
+      .map(valueText)
+      .join(Array.isArray(value[0]) ? "; " : ", ");
   if (typeof value !== "object") return String(value);
   const named = Object.entries(value).map(([name, each]) => {
     const shown = typeof each === "boolean" ? (each ? t("on") : t("off")) : valueText(each);

@@ -126,5 +126,5 @@ function SlideStage({ pane, page, selected, setSelected, submit, onPick }) {
       <${PageView} ...${{ pane, page, scale, boxProps }} selected=${box?.id}>${editing.overlay}<//>
       ${page.hidden && html`<span class="badge">${t("Hidden in the slide show")}</span>`}
     </div>
-    ${notes?.trim() && html`<p class="notes" tabindex="0"><strong>${t("Speaker notes")}</strong> ${notes}</p>`}`;
+    <p class="notes ${notes?.trim() ? "filled" : ""}" tabindex="0"><strong>${t("Speaker notes")}</strong> ${notes}</p>`;
 }

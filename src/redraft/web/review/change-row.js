@@ -9,6 +9,7 @@ import { markKind } from "./marks.js";
 /** For one cell, before and after say it all. */
 const CELL_KINDS = ["value", "formula", "recalculated"];
 const CONTEXT_LETTERS = 40;
+const MOST_DECIMALS = 16;
 
 /** `leftOut` also holds what depends on the changes that were `unticked`. */
 /** @typedef {{unticked: string[], leftOut: string[], toggle: (id: string) => void}} Ticks */
@@ -74,8 +75,14 @@ export const isOneCell = ({ count = 1, place, kind }) =>
   count === 1 && Boolean(place?.range) && CELL_KINDS.includes(kind);
 
 /** Before and after. A format may round away the very difference, and it shows no formula. @param {Change} change */
-export const valuesOf = ({ before, after, shown, kind }) =>
-  shown && shown[0] !== shown[1] && kind !== "formula" ? shown : [before, after];
+export function valuesOf({ before, after, shown, kind }) {
+  if (shown && shown[0] !== shown[1] && kind !== "formula") return shown;
+  if (kind !== "recalculated" || typeof before !== "number" || typeof after !== "number") return [before, after];
+  // Results have many digits, and those up to the first that differs are enough.
+  let decimals = 2;
+  while (decimals < MOST_DECIMALS && before.toFixed(decimals) === after.toFixed(decimals)) decimals++;
+  return [before, after].map((value) => Number(value.toFixed(decimals + 1)) || value);
+}
 
 /** @param {{change: Change}} props */
 function Values({ change }) {

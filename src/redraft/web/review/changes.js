@@ -11,6 +11,9 @@ const PAGE = 100;
 /** @param {Change | undefined} change */
 const groupOf = (change) => (change ? splitLocation(change).group : "");
 
+/** With the changes of each sheet or slide together. @param {Diff | undefined} diff @returns {Diff | undefined} */
+export const grouped = (diff) => diff && { ...diff, changes: [...Map.groupBy(diff.changes, groupOf).values()].flat() };
+
 /**
  * @param {{diff: Diff, focus: Focus | null, onJump: (change: Change) => void, ticks?: import("./change-row.js").Ticks,
  *   onMore?: () => void}} props

@@ -10,18 +10,22 @@ import { Button } from "../lib/widgets.js";
 import { conflictText, locationText, noticeText, refusalText, valueText } from "../lib/wording.js";
 import { withDifferences } from "./differences.js";
 
+/** By place, so that a card stays where it is when it is settled. @param {Conflict[]} conflicts */
+export const inOrder = (conflicts) =>
+  conflicts.toSorted(
+    (a, b) => a.location.localeCompare(b.location, "en", { numeric: true }) || a.id.localeCompare(b.id),
+  );
+
 /** @param {{worktree: Worktree, preview: UnitPreview, onJump: (focus: Focus) => void}} props */
 export function Conflicts({ worktree, preview, onJump }) {
-  const all = [...preview.conflicts, ...preview.resolved];
-  // A card stays where it is when it is settled.
-  all.sort((a, b) => a.location.localeCompare(b.location, "en", { numeric: true }) || a.id.localeCompare(b.id));
+  const all = inOrder([...preview.conflicts, ...preview.resolved]);
   return html`
+    ${all.map((conflict) => html`<${Card} key=${conflict.id} worktree=${worktree} conflict=${conflict} onJump=${onJump} />`)}
     ${preview.warnings.map(
       (warning) => html`<button type="button" class="banner warning" onClick=${() => onJump({ place: warning.place })}>
         <${Icon} name="warning" /><span>${noticeText(warning)}</span>
       </button>`,
     )}
-    ${all.map((conflict) => html`<${Card} key=${conflict.id} worktree=${worktree} conflict=${conflict} onJump=${onJump} />`)}
     ${
       preview.agreed.length > 0 &&
       html`<p class="note">${t("Trunk already has the same change at {places}.", { places: preview.agreed.map(locationText).join(", ") })}</p>`
@@ -63,7 +67,7 @@ function Card({ worktree, conflict, onJump }) {
     <div class="base">${side(t("Originally"), "", base)}</div>
     ${choice("trunk", side(t("Keep trunk's"), conflict.trunk_author, conflict.trunk), "side")}
     ${choice("draft", side(t("Use the draft's"), conflict.draft_author, conflict.draft), "side")}
-    ${choice("both", t("Keep both"))}
+    ${choice("both", t("Keep both"), "side")}
     ${
       choices.includes("value") &&
       html`<div class="own-value">

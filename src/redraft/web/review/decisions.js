@@ -62,10 +62,11 @@ export function Decisions({ worktree, preview, dialog, setDialog, refresh, onReo
   const previews = preview.value?.units ?? [];
   const conflicts = previews.flatMap((unit) => unit.conflicts).length;
   const isBlocked = conflicts > 0 && previews.every((unit) => unit.conflicts.length);
-  const mergeRefusal =
-    merge ??
-    (isBlocked ? t("Decide {n} conflict before merging.|Decide {n} conflicts before merging.", { n: conflicts }) : "");
-  const reason = { draft: write, ready: mergeRefusal, merged: merge, discarded: "" }[state];
+  const undecided = conflicts
+    ? t("Decide {n} conflict before merging.|Decide {n} conflicts before merging.", { n: conflicts })
+    : "";
+  const mergeRefusal = merge ?? (isBlocked ? undecided : "");
+  const reason = { draft: write, ready: merge ?? undecided, merged: merge, discarded: "" }[state];
   const hasLanded = units.some((unit) => unit.result && unit.result !== "unchanged");
 
   const button = (/** @type {string} */ name, /** @type {string} */ label, refusal = "", look = "") =>

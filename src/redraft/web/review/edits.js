@@ -3,7 +3,8 @@
 import { callUntilAnswered, newKey, Refusal } from "../lib/api.js";
 import { useLeaveGuard, useRerender } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
-import { html, useLayoutEffect } from "../lib/preact.js";
+import { textOf } from "../lib/input.js";
+import { html, useLayoutEffect, useState } from "../lib/preact.js";
 import { toast } from "../lib/toasts.js";
 import { Button } from "../lib/widgets.js";
 import { errorText, locationText } from "../lib/wording.js";
@@ -120,24 +121,30 @@ export function useOutbox(path) {
 export function RefusedEdits() {
   useChanges();
   useLeaveGuard(refused.size > 0 || [...outboxes.values()].some((outbox) => outbox.unsent > 0));
-  return html`<div class="refused-edits">
-    ${[...refused].map((entry) => {
-      const { edit, error } = entry;
-      const canInsist = isClash(error) && edit.again;
-      const settle = (/** @type {(() => void) | undefined} */ then) => {
-        refused.delete(entry);
-        then?.();
-        changed();
-      };
-      return html`<div class="card refused" role="alert">
-        <strong>${t("Your edit to {place} was not saved", { place: locationText(edit.location) })}</strong>
-        <p>${isClash(error) ? t("Somebody else changed it while you were editing.") : errorText(error)}</p>
-        ${edit.typed && html`<textarea readonly rows="2" aria-label=${t("What you typed")} value=${edit.typed} />`}
-        <footer>
-          <${Button} onClick=${() => settle(undefined)}>${canInsist ? t("Keep theirs") : t("Dismiss")}<//>
-          ${canInsist && html`<${Button} look="primary" onClick=${() => settle(edit.again)}>${t("Use mine")}<//>`}
-        </footer>
-      </div>`;
-    })}
+  return html`<div class="refused-edits">${[...refused].map((entry) => html`<${Refused} key=${entry} entry=${entry} />`)}</div>`;
+}
+
+/** @param {{entry: {edit: Edit, error: unknown}}} props */
+function Refused({ entry }) {
+  const { edit, error } = entry;
+  const [typed, setTyped] = useState(edit.typed ?? "");
+  const canInsist = isClash(error) && edit.again;
+  function settle(resend = false) {
+    refused.delete(entry);
+    if (resend) edit.again?.(typed);
+    changed();
+  }
+  return html`<div class="card refused" role="alert">
+    <strong>${t("Your edit to {place} was not saved", { place: locationText(edit.location) })}</strong>
+    <p>${isClash(error) ? t("Somebody else changed it while you were editing.") : errorText(error)}</p>
+    ${
+      edit.typed &&
+      html`<textarea readonly=${!edit.again} rows="2" aria-label=${t("What you typed")} value=${typed}
+        onInput=${(/** @type {Event} */ event) => setTyped(textOf(event))} />`
+    }
+    <footer>
+      <${Button} onClick=${() => settle()}>${canInsist ? t("Keep theirs") : t("Dismiss")}<//>
+      ${edit.again && html`<${Button} look="primary" onClick=${() => settle(true)}>${canInsist ? t("Use mine") : t("Try again")}<//>`}
+    </footer>
   </div>`;
 }

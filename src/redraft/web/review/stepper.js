@@ -18,9 +18,9 @@ export function Stepper({ diff: { changes, recalculated, total }, focus, onJump 
   if (!all.length) return null;
   const position =
     index < 0
-      ? t("{n} change|{n} changes", { n: total })
+      ? t("Changes")
       : index < changes.length
-        ? t("Change {index} of {total}", { index: index + 1, total })
+        ? t("{index} of {total}", { index: index + 1, total })
         : t("Recalculated");
   return html`<div class="stepper">
     <${Button} look="quiet" icon="up" label=${t("Previous change (k)")} onClick=${() => step(-1)} />

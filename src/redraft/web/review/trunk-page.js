@@ -5,12 +5,12 @@ import { DownloadButton } from "../lib/files.js";
 import { useCall, useTitle, useVersion } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/icons.js";
-import { html, useLayoutEffect, useState } from "../lib/preact.js";
+import { html, useLayoutEffect, useMemo, useState } from "../lib/preact.js";
 import { useLobby } from "../lib/room.js";
 import { sourceOf } from "../lib/views.js";
 import { Button, Empty, Pending } from "../lib/widgets.js";
 import { refusalText } from "../lib/wording.js";
-import { ChangeList } from "./changes.js";
+import { ChangeList, grouped } from "./changes.js";
 import { commentsPanel } from "./comments.js";
 import { History } from "./history.js";
 import { useLive } from "./live.js";
@@ -45,8 +45,7 @@ function TrunkUnit({ unit, caller }) {
   const [panel, setPanel] = useState("history");
   const [focus, setFocus] = useState(/** @type {Focus | null} */ (null));
   const loaded = useCall(chosen ? `${path}/diff` : null, { revision: chosen });
-  /** @type {Diff | undefined} */
-  const diff = loaded.isFresh ? loaded.value : undefined;
+  const diff = useMemo(() => grouped(loaded.isFresh ? loaded.value : undefined), [loaded.isFresh, loaded.value]);
 
   const version = (/** @type {number} */ n) => ({
     source: sourceOf(path, { revision: n }),

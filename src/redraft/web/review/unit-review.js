@@ -4,13 +4,13 @@ import { unitPath } from "../lib/api.js";
 import { DownloadButton } from "../lib/files.js";
 import { useCall } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
-import { html, useLayoutEffect, useState } from "../lib/preact.js";
+import { html, useLayoutEffect, useMemo, useState } from "../lib/preact.js";
 import { sourceOf } from "../lib/views.js";
 import { Pending, Tabs } from "../lib/widgets.js";
 import { refusalText } from "../lib/wording.js";
-import { ChangeList } from "./changes.js";
+import { ChangeList, grouped } from "./changes.js";
 import { commentsPanel } from "./comments.js";
-import { Conflicts } from "./conflicts.js";
+import { Conflicts, inOrder } from "./conflicts.js";
 import { Findings } from "./findings.js";
 import { AFTER_DRAWING_MILLISECONDS, useLive } from "./live.js";
 import { changeMarks, conflictMarks, findingMarks, liveMarks } from "./marks.js";
@@ -53,8 +53,7 @@ export function UnitReview(props) {
 
   const delay = worktree.state === "draft" && focus ? AFTER_DRAWING_MILLISECONDS : 0;
   const loaded = useCall(`${live.path}/diff`, { revision: live.revision, since, limit }, unit.base_revision, delay);
-  /** @type {Diff | undefined} */
-  const diff = loaded.value;
+  const diff = useMemo(() => grouped(loaded.value), [loaded.value]);
   const lint = useCall(panel === "checks" ? `${live.path}/lint` : null, { revision: live.revision }, 0, delay);
   /** @type {Finding[]} */
   const findings = lint.value?.findings ?? (worktree.state === "ready" ? unit.findings : []);
@@ -75,12 +74,26 @@ export function UnitReview(props) {
   };
 
   useLayoutEffect(() => {
-    if (diff?.changes.length && !focus && !isEditing) jumpToChange(diff.changes[0], false);
-    else if (diff && !focus) setFocus({});
-  }, [diff]);
+    if (!diff || focus || !loaded.isFresh) return;
+    const onlyDeletes = diff.changes.every((change) => !change.place);
+    if (diff.changes.length && !isEditing) jumpToChange(diff.changes[0], onlyDeletes && mode === "draft");
+    else setFocus({});
+  }, [diff, loaded.isFresh]);
+
+  /** @param {string} scope */
+  function chooseScope(scope) {
+    if (showsRecent === (scope === "recent")) return;
+    setShowsRecent(!showsRecent);
+    setFocus(null);
+  }
 
   const conflicts = preview?.conflicts.length ?? 0;
   useLayoutEffect(() => void (conflicts && !panel && setPanel("conflicts")), [conflicts]);
+  // Only on arriving: a conflict that comes later must not move what somebody is reading.
+  useLayoutEffect(() => {
+    const [first] = inOrder(preview?.conflicts ?? []);
+    if (first?.place && worktree.state === "ready" && mode !== "compare" && !panel) jumpIn(["preview"])(first);
+  }, [Boolean(preview)]);
 
   /** @param {string} id */
   function tick(id) {
@@ -100,7 +113,7 @@ export function UnitReview(props) {
     ${
       hasRecent &&
       html`<${Tabs} look="segmented scope" label=${t("Changes")} tabs=${scopes} chosen=${since ? "recent" : "all"}
-        onChoose=${(/** @type {string} */ id) => setShowsRecent(id === "recent")} />`
+        onChoose=${chooseScope} />`
     }
     ${unit.intent !== "edit" && html`<p class="banner">${unit.intent === "create" ? t("This file is new.") : t("Merging takes this file off trunk.")}</p>`}
     ${
@@ -138,7 +151,8 @@ export function UnitReview(props) {
   );
 
   const panes = panesFor(props, { mode, live, since, diff, landing, findings, focus });
-  if (panes.length === 1 && !isEditing) panes[0].hint = MODES.find(({ label }) => label === panes[0].caption)?.title;
+  const isAlone = panes.length === 1 && !isEditing;
+  for (const pane of panes) pane.hint = isAlone ? MODES.find(({ label }) => label === pane.caption)?.title : "";
   const stepper = listed && html`<${Stepper} diff=${listed} focus=${focus} onJump=${jumpToChange} />`;
   const editRefusal = refusalText(worktree.refusals.write);
   const switcher = html`<${Tabs} look="segmented" label=${t("Version")} tabs=${modes} chosen=${mode} onChoose=${onMode} />`;

@@ -1,5 +1,6 @@
 // The review of one Worktree: what it is, what can be decided, and a tab for each Unit.
 
+import { Refusal } from "../lib/api.js";
 import { useCall, useTitle, useVersion } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../lib/icons.js";
@@ -80,7 +81,9 @@ function Review({ worktree, caller, error, trunkVersion, refresh }) {
     const count = conflicts || (state === "ready" && !each.result ? (each.changes ?? 0) : 0);
     return { id: each.id, label, count, tone: conflicts ? "danger" : "" };
   });
-  const failure = error ?? preview.error;
+  // A preview that crossed with a merge or a discard is refused, and the page is about to say what happened.
+  const isOvertaken = preview.error instanceof Refusal && preview.error.code === "wrong-state";
+  const failure = error ?? (isOvertaken ? undefined : preview.error);
 
   return html`<main class="review">
     <header class="review-header">

@@ -22,6 +22,17 @@ const onRange = ({ sheet, area }, step) => [
   step,
 ];
 
+/** @param {string[][]} rows @param {Area} start @returns {Area} */
+const filledBy = (rows, { top, left }) => ({
+  top,
+  left,
+  bottom: top + rows.length - 1,
+  right: left + rows[0].length - 1,
+});
+
+/** Text from elsewhere never runs as a formula. @param {string} text */
+const pastedRows = (text) => parseClipboard(text).map((row) => row.map((each) => each.replace(/^[=']/, "'$&")));
+
 /** @param {Spot} spot */
 const locationOf = ({ sheet, area }) => `${sheet.name}!${areaName(area)}`;
 
@@ -54,24 +65,19 @@ export function useEditing(layout, revision, selection, submit) {
     rerender();
   }
 
-  /** @param {Spot} spot @param {string[][]} rows @param {string} text */
-  function enter(spot, rows, text) {
-    const calls = [onRange(spot, { method: "enter", args: [rows] })];
-    const again = () => enter(today(spot), rows, text);
-    return held.submit?.({
-      base: spot.revision,
-      calls,
-      location: locationOf(spot),
-      typed: text,
-      again,
-      isInPlace: true,
-    });
+  /** From the spot's first cell on. @param {Spot} spot @param {string} typed @param {(typed: string) => string[][]} parse */
+  function enter(spot, typed, parse) {
+    const rows = parse(typed);
+    const filled = { ...spot, area: filledBy(rows, spot.area) };
+    const calls = [onRange(filled, { method: "enter", args: [rows] })];
+    const again = (/** @type {string} */ corrected) => enter(today(spot), corrected, parse);
+    return held.submit?.({ base: spot.revision, calls, location: locationOf(filled), typed, again, isInPlace: true });
   }
 
   async function commitDraft(/** @type {Draft} */ { spot, text }) {
     const entry = { spot, text, until: Infinity };
     setTyped((earlier) => [...earlier.filter((each) => each.until > latest.current.revision), entry]);
-    entry.until = (await enter({ ...spot, area: spanning(corners(spot.area)[0]) }, [[text]], text)) ?? 0;
+    entry.until = (await enter(spot, text, (typed) => [[typed]])) ?? 0;
     rerender();
   }
 
@@ -170,11 +176,8 @@ export function useEditing(layout, revision, selection, submit) {
         });
         if (isCut) copied = null;
       } else if (text) {
-        // Text from elsewhere never runs as a formula.
-        const rows = parseClipboard(text).map((row) => row.map((each) => each.replace(/^[=']/, "'$&")));
-        const pasted = { ...area, bottom: area.top + rows.length - 1, right: area.left + rows[0].length - 1 };
-        selection.selectArea(pasted);
-        enter(spotOf(pasted), rows, text);
+        selection.selectArea(filledBy(pastedRows(text), area));
+        enter(to, text, pastedRows);
       }
     },
   };

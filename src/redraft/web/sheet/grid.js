@@ -8,6 +8,7 @@ import { errorText } from "../lib/wording.js";
 import { MarkBox } from "../review/marks.js";
 import {
   columnName,
+  corners,
   covers,
   isWholeColumns,
   isWholeRows,
@@ -270,6 +271,6 @@ function Cells({ layout, rows, columns, placed, typed, selected }) {
     )}</div>
     <div>${doubtful.map((cell) => html`<div class="mark doubtful" style=${layout.rect(spanning(cell))} />`)}</div>
     <div>${typed.map(({ area, text }) => html`<div class="typed" style=${layout.rect(area)}>${text}</div>`)}</div>
-    <div>${placed.map(({ mark, area }) => (meet(area, sight) ? html`<${MarkBox} mark=${mark} rect=${rectOf(area)} />` : null)).filter(Boolean)}</div>
+    <div>${placed.map(({ mark, area }) => (meet(area, sight) ? html`<${MarkBox} mark=${mark} rect=${rectOf(layout.areaBetween(...corners(area)))} />` : null)).filter(Boolean)}</div>
     ${selected && meet(selected, sight) && html`<div class="selection" style=${rectOf(selected)} />`}`;
 }

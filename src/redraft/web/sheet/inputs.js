@@ -104,8 +104,8 @@ export function FormulaBar(props) {
       ({ place, change }) => place.sheet === layout.sheet.name && place.range === range && change && isOneCell(change),
     ) ?? {};
   const [before, after] = change ? valuesOf(change).map(valueText) : [];
-  const other =
-    change && (pane.isBefore ? t("Becomes {value}", { value: after }) : t("Was {value}", { value: before }));
+  const was = change?.before === null ? "" : t("Was {value}", { value: before });
+  const other = change && (pane.isBefore ? t("Becomes {value}", { value: after }) : was);
 
   /** @param {KeyboardEvent} event */
   function go(event) {
