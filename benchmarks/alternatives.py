@@ -34,15 +34,14 @@ def library(case, folder):
     }
 
 
-def libreoffice(case, folder):
-    """The first page as PNG, with a profile that already exists."""
+def libreoffice(path, folder, format):
+    """Seconds to convert the file, with a profile that already exists. As `png`, that draws the first page."""
     if not (program := shutil.which("soffice")):
-        return {}
+        return None
     command = [program, f"-env:UserInstallation={(folder / 'office').as_uri()}", "--headless"]
     subprocess.run([*command, "--terminate_after_init"], check=True, capture_output=True)
-    converting = [*command, "--convert-to", "png", "--outdir", folder, case.path]
-    seconds = timed(subprocess.run, converting, check=True, capture_output=True)
-    return {"first screenshot": seconds, "screenshot after an edit": seconds}
+    converting = [*command, "--convert-to", format, "--outdir", folder / "converted", path]
+    return timed(subprocess.run, converting, check=True, capture_output=True)
 
 
 def excel_mcp_server(case, folder, runs):

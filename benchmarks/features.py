@@ -56,14 +56,18 @@ def run(workspace):
             for size in sizes:
                 # Each gets a file of its own, or it would find the one before it in the caches.
                 ours = {name: measure(workspace, each, make(folder, size)) for name, each in interfaces.items()}
-                case = make(folder, size)
-                theirs = {
-                    "Library, or LibreOffice": alternatives.library(case, folder)
-                    | alternatives.libreoffice(case, folder),
-                    "excel-mcp-server": alternatives.excel_mcp_server(case, folder, 3),
-                }
-                columns = ours | {name: times for name, times in theirs.items() if times}
-                rows = [
-                    [feature, *(shown(times.get(feature)) for times in columns.values())] for feature in ours["CLI"]
-                ]
-                print_table(case.name.capitalize(), ["", *columns], rows)
+                report(make(folder, size), folder, ours)
+
+
+def report(case, folder, ours):
+    drawing = alternatives.libreoffice(case.path, folder, "png")
+    usual = alternatives.library(case, folder) | {"first screenshot": drawing, "screenshot after an edit": drawing}
+    theirs = {"Library, or LibreOffice": usual, "excel-mcp-server": alternatives.excel_mcp_server(case, folder, 3)}
+    columns = ours | {name: times for name, times in theirs.items() if times}
+
+    def speedups(feature):
+        best = min(filter(None, (times.get(feature) for times in theirs.values())), default=None)
+        return " / ".join(f"{best / ours[name][feature]:.1f}×" for name in ("CLI", "MCP")) if best else ""
+
+    rows = [[each, *(shown(times.get(each)) for times in columns.values()), speedups(each)] for each in ours["CLI"]]
+    print_table(case.name.capitalize(), ["", *columns, "CLI / MCP against the faster"], rows)

@@ -9,21 +9,7 @@ import docx
 import pptx
 import xlsxwriter
 
-WORDS = [
-    "revenue",
-    "margin",
-    "forecast",
-    "region",
-    "supplier",
-    "quarter",
-    "growth",
-    "contract",
-    "delivery",
-    "review",
-    "budget",
-    "營收",
-    "成長",
-]
+PROSE = "revenue margin forecast region supplier quarter growth contract delivery review budget 營收 成長"
 
 
 @dataclass
@@ -40,7 +26,7 @@ class Case:
 
 
 def sentence(length):
-    return " ".join(random.choices(WORDS, k=length)).capitalize() + "."
+    return " ".join(random.choices(PROSE.split(), k=length)).capitalize() + "."
 
 
 def workbook(folder, rows):

@@ -3,19 +3,26 @@
 import random
 from pathlib import Path
 
+import openpyxl
 import psutil
-import xlsxwriter
 
-from benchmarks import inputs
+from benchmarks import alternatives, inputs
 from benchmarks.interfaces import Cli, Http
 from benchmarks.timing import median_of, print_table, shown, timed
 from redraft.client.connection import TRUNK
 
 SIZES = {inputs.workbook: (100_000, 1_000_000), inputs.document: (300, 3_000), inputs.deck: (50, 500)}
+
+
+def tall(formula):
+    return ([row % 20_000, random.randrange(1000), formula(row)] for row in range(1, 100_001))
+
+
 HARD_SHAPES = {
-    "running total": lambda row: f"=C{row - 1}+B{row}" if row > 1 else "=B1",
-    "1,000 SUMIFS over whole columns": lambda row: f"=SUMIFS(B:B,A:A,{row})" if row <= 1000 else None,
-    "10,000 lookups": lambda row: f"=VLOOKUP(A{row * 7},A:B,2,FALSE)" if row <= 10_000 else None,
+    "running total": lambda: tall(lambda row: f"=C{row - 1}+B{row}" if row > 1 else "=B1"),
+    "1,000 SUMIFS over whole columns": lambda: tall(lambda row: f"=SUMIFS(B:B,A:A,{row})" if row <= 1000 else None),
+    "10,000 lookups": lambda: tall(lambda row: f"=VLOOKUP(A{row * 7},A:B,2,FALSE)" if row <= 10_000 else None),
+    "30 rows of 10,000 columns": lambda: ([f"=SUM(B{row}:NTP{row})", *range(9_999)] for row in range(1, 31)),
 }
 
 
@@ -27,6 +34,7 @@ def largest_worker(workspace):
 def one_size(workspace, case):
     """On a new server, so that the memory is this Unit's."""
     workspace.local.stop_server()
+    workspace.agent.call("whoami")
     units, http = [], Http(workspace)
     imported = timed(lambda: units.append(workspace.add(case.path)))
     draft = workspace.draft(unit := units[0])
@@ -36,31 +44,36 @@ def one_size(workspace, case):
 
     times = [imported, time("execute"), median_of(5, lambda n: time("execute", n + 1)), time("export")]
     memory = largest_worker(workspace)
-    workspace.local.stop_server()
-    cold = timed(Cli(workspace).call, "inspect", draft, unit, case, "")
-    return [case.name, *map(shown, [*times, cold]), memory]
+    for feature in ("inspect", "execute", "screenshot"):
+        workspace.local.stop_server()
+        times.append(timed(Cli(workspace).call, feature, draft, unit, case, case.edit(9)))
+    return [case.name, *map(shown, times), memory]
 
 
 def sizes(workspace):
     rows = [one_size(workspace, make(workspace.root, size)) for make, each in SIZES.items() for size in each]
-    print_table("Size", ["", "import", "first edit", "edit", "export", "cold CLI inspect", "worker"], rows)
+    head = ["", "import", "first edit", "edit", "export", "cold inspect", "cold edit", "cold screenshot", "worker"]
+    print_table("Size", head, rows)
 
 
-def one_shape(workspace, formula):
-    with xlsxwriter.Workbook(path := workspace.path(".xlsx")) as book:
-        sheet = book.add_worksheet("Data")
-        for row in range(1, 100_001):
-            sheet.write_row(row - 1, 0, [row % 20_000, random.randrange(1000), formula(row)])
+def one_shape(workspace, rows):
+    """The file has no stored results, so both sides calculate all of it."""
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("Data")
+    for row in rows:
+        sheet.append(row)
+    book.save(path := workspace.path(".xlsx"))
     units = []
     imported = timed(lambda: units.append(workspace.add(path)))
     draft = workspace.draft(*units)
     edits = [timed(workspace.set, units[0], draft, f"B{7 * (n + 1)}", 5000 + n) for n in range(2)]
-    return map(shown, [imported, *edits])
+    return map(shown, [imported, *edits, alternatives.libreoffice(path, workspace.root, "xlsx")])
 
 
 def shapes(workspace):
-    rows = [[name, *one_shape(workspace, formula)] for name, formula in HARD_SHAPES.items()]
-    print_table("Hard shapes, at 100,000 rows", ["", "import and calculate", "first edit", "next edit"], rows)
+    rows = [[name, *one_shape(workspace, make())] for name, make in HARD_SHAPES.items()]
+    head = ["", "import and calculate", "first edit", "next edit", "LibreOffice: load, calculate, save"]
+    print_table("Hard shapes", head, rows)
 
 
 def scattered_merge(workspace, unit, rows, edits, column):

@@ -33,11 +33,12 @@ class _Cache:
         self._lock = threading.Lock()
 
     def get(self, name: str) -> Page | None:
-        with self._lock:
-            if (entry := self._entries.get(name)) is None:
-                return None
+        # Each step is atomic, and another thread can only make the page absent.
+        try:
             self._entries.move_to_end(name)
-            return entry[0]
+            return self._entries[name][0]
+        except KeyError:
+            return None
 
     def add(self, name: str, content: bytes) -> Page:
         page = _decode(content)
@@ -51,7 +52,14 @@ class _Cache:
         return page
 
 
+class _Codec(threading.local):
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
 _cache = _Cache(96 * MEGABYTE)
+_codec = _Codec()
 
 
 class Pages:
@@ -59,8 +67,6 @@ class Pages:
 
     def __init__(self, fetch: Fetch = lambda names: {}) -> None:
         self._fetch = fetch
-        self._compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
-        self._decompress = zstandard.ZstdDecompressor().decompress
         self.unsaved: dict[str, bytes] = {}
 
     def read(self, name: str) -> Page:
@@ -77,7 +83,7 @@ class Pages:
         content = msgspec.msgpack.encode(page)
         name = page_hash(content)
         if name not in self.unsaved:
-            self.unsaved[name] = self._compress(content)
+            self.unsaved[name] = _codec.compress(content)
             # The next edit will read these; an import's large leaves would only push them out.
             if len(content) < _SMALL_PAGE_BYTES:
                 _cache.add(name, content)
@@ -87,6 +93,6 @@ class Pages:
         if (packed := self.unsaved.get(name) or fetched.get(name)) is None:
             raise RedraftError("damaged", f"Stored page {name} is missing.", "Run `redraft doctor`.")
         try:
-            return _cache.add(name, self._decompress(packed))
+            return _cache.add(name, _codec.decompress(packed))
         except (zstandard.ZstdError, msgspec.DecodeError):
             raise RedraftError("damaged", f"Stored page {name} is damaged.", "Run `redraft doctor`.") from None

@@ -55,6 +55,7 @@ class Snapshot:
         self.pages = pages
         self.root = root or pages.write({})
         self._recent: dict[_Path, Page] = {}
+        self._top: dict[Id, str] | None = None
 
     def get(self, collection: str, id: Id, default: Record = None) -> Record:
         raw = self._leaf(_leaf_path(collection, id)).get(id)
@@ -83,15 +84,14 @@ class Snapshot:
         return sorted(key for key in self._leaf_hashes(collection) if isinstance(key, str))
 
     def collections(self, prefix: str = "") -> list[str]:
-        return [name for name in map(str, self.pages.read(self.root)) if name.startswith(prefix)]
+        return [name for name in map(str, self._collection_hashes()) if name.startswith(prefix)]
 
     def fingerprint(self, collection: str, id: Id | None = None) -> str | None:
         """A cache key that changes whenever the collection, or the leaf that holds `id`, does."""
         return self._hash_at((collection,) if id is None else _leaf_path(collection, id))
 
     def changed_collections(self, after: "Snapshot") -> list[str]:
-        names = {*self.collections(), *after.collections()}
-        return sorted(name for name in names if self.fingerprint(name) != after.fingerprint(name))
+        return sorted({str(name) for name, _ in self._collection_hashes().items() ^ after._collection_hashes().items()})
 
     def changes(self, after: "Snapshot", collection: str) -> Iterator[tuple[Any, Record, Record]]:
         """(id, record here, record in `after`) for each that differs, by ascending id. An absent record is None."""
@@ -132,10 +132,15 @@ class Snapshot:
     def _page(self, name: str | None) -> Page:
         return self.pages.read(name) if name else {}
 
+    def _collection_hashes(self) -> dict[Id, str]:
+        if self._top is None:
+            self._top = _children(self.pages.read(self.root))
+        return self._top
+
     def _hash_at(self, path: _Path) -> str | None:
-        name: str = self.root
-        for step in path:
-            if (child := self.pages.read(name).get(step)) is None:
+        name = self._collection_hashes().get(path[0]) if path else self.root
+        for step in path[1:]:
+            if name is None or (child := self.pages.read(name).get(step)) is None:
                 return None
             name = _decode(child)
         return name
@@ -148,11 +153,14 @@ class Snapshot:
         return leaf
 
     def _leaf_hashes(self, collection: str) -> dict[Id, str]:
-        directories = self.pages.read_many(_children(self._page(self._hash_at((collection,)))).values())
+        if (top := self._collection_hashes().get(collection)) is None:
+            return {}
+        directories = self.pages.read_many(_children(self.pages.read(top)).values())
         return {key: name for directory in directories for key, name in _children(directory).items()}
 
     def _leaves(self, collection: str, within: range | None = None) -> Iterator[tuple[Id, Page]]:
-        hashes = self._leaf_hashes(collection)
+        if not (hashes := self._leaf_hashes(collection)):
+            return
         keys = iter(sorted((key for key in hashes if within is None or _is_in(key, within)), key=_order))
         while batch := list(islice(keys, _FETCH_BATCH)):
             yield from zip(batch, self.pages.read_many(hashes[key] for key in batch), strict=True)
