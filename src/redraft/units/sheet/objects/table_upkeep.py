@@ -319,7 +319,8 @@ def _by_id(table: Feature, values: Sequence[T]) -> dict[int, T]:
 
 def _has_edited_edge(table: Feature) -> bool:
     sheet, area = sheet_of(table), table.areas()[0]
-    return any(sheet.book.editor.get(sheet.cells_collection, sheet.rows.id_at(row)) for row in area[::2])
+    lost_header = sheet.rows.position(table.bound()["refs"]["areas:0"][0][0]) is None
+    return lost_header or any(sheet.book.editor.get(sheet.cells_collection, sheet.rows.id_at(row)) for row in area[::2])
 
 
 def _has_content(sheet: Worksheet, area: Area) -> bool:
