@@ -198,7 +198,7 @@ def test_a_conflict_says_where_and_what_and_takes_a_typed_value(base):
     result, arbiter = merge(base, "s.insert_rows(1)\n" + put("B3", 8), put("B2", 7), take=Resolution("value", "=B4*5"))
     [conflict] = arbiter.conflicts.values()
     assert (conflict.location, conflict.base, conflict.trunk, conflict.draft) == ("Data!B3", 1, 8, 7)
-    assert conflict.message == "Data!B3 was 1. Trunk made it 8, and the draft made it 7."
+    assert conflict.message == "Data!B3 (pen · qty) was 1. Trunk made it 8, and the draft made it 7."
     assert values(result, "D3") == [[100]]
 
 

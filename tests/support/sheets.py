@@ -12,6 +12,7 @@ from lxml import etree
 from redraft.core.merge import Arbiter, Resolution
 from redraft.core.pages import Pages
 from redraft.units.protocol import Context, Destination, Source
+from redraft.units.sheet.book import Book
 from redraft.units.sheet.unit import UNIT
 
 
@@ -68,6 +69,23 @@ def formulas(snapshot, address):
 
 def column(snapshot, address):
     return [row[0] for row in values(snapshot, address)]
+
+
+def everything(snapshot):
+    """What a person sees in a workbook, by address: inputs, results, formats and objects."""
+    book, found = Book(snapshot), {}
+    for sheet, proxy in zip(book.sheets(), workbook(snapshot).sheets(), strict=True):
+        found[sheet.name] = len(found), sheet.hidden
+        for row, column, cell in sheet.cells():
+            if not cell.is_blank:
+                formula = sheet.formula_text(cell, sheet.rows.id_at(row), sheet.columns.id_at(column))
+                found[sheet.name, row, column] = formula, cell.value, book.styles.get(cell.style)
+        for name in ("rows", "columns"):
+            found[sheet.name, name] = sheet.formats(name).runs(sheet.axis(name))
+        for kind in ("merged_ranges", "notes", "links", "validations", "conditional_formats", "sparklines", "filters"):
+            found[sheet.name, kind] = getattr(proxy, kind)()
+        found[sheet.name, "objects"] = [each.describe() for each in (*proxy.tables(), *proxy.charts(), *proxy.images())]
+    return found | {"names": workbook(snapshot).names()}
 
 
 def changes(base, draft):

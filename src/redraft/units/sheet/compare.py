@@ -13,7 +13,7 @@ from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.moves import Move, permute, remap_formula
 from redraft.units.sheet.rewriting import rewrite_cells, rewrite_features
 from redraft.units.sheet.shown import json_value
-from redraft.units.sheet.styles import STYLES
+from redraft.units.sheet.styles import STYLES, differing
 from redraft.units.sheet.worksheet import Worksheet
 
 T = TypeVar("T")
@@ -74,6 +74,20 @@ def same_content(sheet: Worksheet, row: int, column: int, left: Cell, right: Cel
         return False
     is_equal = left.formula[:2] == right.formula[:2]
     return is_equal or sheet.bound(left.formula, row, column) == sheet.bound(right.formula, row, column)
+
+
+def has_line_style(old: Worksheet, new: Worksheet, row: int, column: int, before: Cell, after: Cell) -> bool:
+    """Whether a cell's style changed only because its whole row or column was formatted."""
+    for name, id in (("rows", row), ("columns", column)):
+        was, now = (sheet.formats(name).get(id).get("style", 0) for sheet in (old, new))
+        if was != now:
+            changes = differing(old.book.styles.get(was), new.book.styles.get(now))
+            expected = {
+                name: value for name, value in {**old.book.styles.get(before.style), **changes}.items() if value
+            }
+            if expected == new.book.styles.get(after.style):
+                return True
+    return False
 
 
 def plain_content(sheet: Worksheet, row: int, column: int, cell: Cell) -> Any:

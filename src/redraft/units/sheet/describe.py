@@ -1,5 +1,6 @@
 """Features and values in a few words, for diffs and conflicts."""
 
+from itertools import islice
 from typing import Any
 
 from redraft.ooxml import xml
@@ -7,12 +8,15 @@ from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import GRID, Area, cell_name
 from redraft.units.sheet.formula.storage import to_typed
-from redraft.units.sheet.markup import is_true
+from redraft.units.sheet.markup import is_true, whole
 from redraft.units.sheet.objects import wording
+from redraft.units.sheet.shown import json_value
 from redraft.units.sheet.sites import sites_of
 from redraft.units.sheet.text import decode_text
+from redraft.units.sheet.worksheet import Worksheet
 
 _LONGEST = 300
+_SHOWN_VALUES = 12
 _UNINTERESTING = {"id", "ref", "sqref", "priority", "dxfId", "count", "displayName", "author", "shapeId"}
 
 
@@ -25,6 +29,12 @@ def quoted(value: Any) -> str:
     text = f"{value:.15g}" if isinstance(value, float) else str(value)
     text = text if len(text) <= 60 else text[:59] + "…"
     return f"“{text}”" if isinstance(value, str) and not value.startswith("=") else text
+
+
+def some_values(sheet: Worksheet, area: Area) -> list[Any]:
+    """The first few, by which a person can tell some rows or columns."""
+    cells = sheet.cells(area._replace(bottom=min(area.bottom, area.top + 200)))
+    return list(islice((json_value(sheet.book, cell) for _, _, cell in cells if cell.value is not None), _SHOWN_VALUES))
 
 
 def properties(style: dict[str, Any]) -> str:
@@ -41,7 +51,7 @@ def feature_area(feature: Feature) -> Area:
     """Where to point at it; the whole grid for a setting."""
     if feature.shown is not None and (start := feature.shown.find("{*}from")) is not None:
         corners = [corner for corner in (start, feature.shown.find("{*}to")) if corner is not None]
-        points = [[int(corner.findtext(f"{{*}}{name}") or 0) + 1 for name in ("row", "col")] for corner in corners]
+        points = [[whole(corner.findtext(f"{{*}}{name}")) + 1 for name in ("row", "col")] for corner in corners]
         return around_all(Area(row, column, row, column) for row, column in points)
     return around_all(feature.areas()) if feature.areas() else GRID
 
@@ -78,6 +88,6 @@ def describe_feature(feature: Feature | None) -> str | None:
 
 def _describe_view(views: xml.Element) -> str:
     pane = views.find("{*}sheetView/{*}pane[@state]")
-    splits = [] if pane is None else [int(float(pane.get(name, 0))) + 1 for name in ("ySplit", "xSplit")]
+    splits = [] if pane is None else [whole(pane.get(name)) + 1 for name in ("ySplit", "xSplit")]
     has_grid = all(is_true(view.get("showGridLines", "1")) for view in views)
     return f"{f'frozen at {cell_name(*splits)}' if splits else 'not frozen'}, gridlines {'on' if has_grid else 'off'}"

@@ -39,7 +39,7 @@ class Extent:
             return None
         candidates = {*self._sheet.origin.get("columns", ()), *self._row_in_column}
         columns = sorted((column, id) for id in candidates if (column := self._sheet.columns.position(id)))
-        left, right = (next(at for at, id in order if self._is_used(id)) for order in (columns, columns[::-1]))
+        left, right = (next(at for at, id in order if self.is_used(id)) for order in (columns, columns[::-1]))
         return Area(self.edge_row(last=False), left, bottom, right)
 
     def edge_row(self, *, last: bool) -> int:
@@ -61,7 +61,7 @@ class Extent:
         filled.update(id for id, value in results.items() if value is not None)
         return set(filter(sheet.columns.position, filled))
 
-    def _is_used(self, column_id: int) -> bool:
+    def is_used(self, column_id: int) -> bool:
         rows = filter(self._sheet.rows.position, self._likely_rows(column_id))
         return any(column_id in self._filled_columns(id) for id in rows)
 

@@ -1,13 +1,13 @@
 """The formats of whole rows or columns: size, hidden state, outline level and style."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from redraft.core.axis import Axis
 from redraft.core.snapshot import Editor
-from redraft.units.sheet.markup import is_true
+from redraft.units.sheet.markup import is_true, whole
 
 LineFormat = Mapping[str, Any]
 """size (points for a row, characters for a column), custom (the size was chosen, not fitted), hidden, style, level,
@@ -16,7 +16,7 @@ collapsed, and any other attribute under its own name. A property at its default
 ROW_ATTRIBUTES = {"size": "ht", "custom": "customHeight", "style": "s", "level": "outlineLevel"}
 COLUMN_ATTRIBUTES = {"size": "width", "custom": "customWidth", "style": "style", "level": "outlineLevel"}
 _NOT_FORMATS = {"r", "spans", "min", "max", "customFormat"}
-_NUMBERS = {"size": float, "style": int, "level": int}
+_NUMBERS: dict[str, Callable[[str], Any]] = {"size": float, "style": whole, "level": whole}
 
 
 def read_format(attributes: Mapping[str, str], names: Mapping[str, str]) -> LineFormat:

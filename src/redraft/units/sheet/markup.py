@@ -12,6 +12,7 @@ MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 X14 = "http://schemas.microsoft.com/office/spreadsheetml/2009/9/main"
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
 
+_LARGEST = 1 << 32
 _TRANSITIONAL = re.compile(
     rb"http://schemas\.openxmlformats\.org/(spreadsheetml|drawingml|officeDocument)/2006/"
     rb'(main|chart|spreadsheetDrawing|picture|relationships)(?=")'
@@ -20,6 +21,18 @@ _TRANSITIONAL = re.compile(
 
 def is_true(text: str | None) -> bool:
     return text in ("1", "true")
+
+
+def decimal(text: str | None, default: float = 0.0) -> float:
+    """An attribute as a size or a count. What cannot be one counts as absent."""
+    try:
+        return number if 0 <= (number := float(text or "")) < _LARGEST else default
+    except ValueError:
+        return default
+
+
+def whole(text: str | None, default: int = 0) -> int:
+    return int(decimal(text, default))
 
 
 def make(tag: str, **attributes: object) -> xml.Element:

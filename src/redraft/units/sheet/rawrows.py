@@ -10,6 +10,7 @@ from redraft.ooxml import xml
 from redraft.units.sheet.cells import Cell, Error, Formula, Value
 from redraft.units.sheet.dates import to_serial
 from redraft.units.sheet.formula.address import column_name, column_number, parse_area
+from redraft.units.sheet.markup import whole
 from redraft.units.sheet.text import decode_text, parse_fragment, read_item, unescape
 
 CELL = re.compile(rb'<c r="([A-Z]+)\d+"([^>/]*)(?:/>|>(.*?)</c>)', re.DOTALL)
@@ -47,8 +48,7 @@ def column_of(letters: bytes) -> int:
 @lru_cache(maxsize=8192)
 def _cell_attributes(text: bytes) -> tuple[int, str, bool, str | None]:
     attributes = attributes_of(text)
-    style = attributes.get("s", "")
-    return int(style) if style.isdecimal() else 0, attributes.get("t", "n"), "cm" in attributes, attributes.get("vm")
+    return whole(attributes.get("s")), attributes.get("t", "n"), "cm" in attributes, attributes.get("vm")
 
 
 def read_cells(raw: bytes, row: int, context: RowContext) -> Iterator[tuple[int, Cell]]:

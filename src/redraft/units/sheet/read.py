@@ -56,6 +56,8 @@ class _Reader:
         entries = root.findall("{*}sheets/{*}sheet")
         if not entries:
             raise xml.damaged("it has no sheet")
+        if len({entry.get("name", "").casefold() for entry in entries}) < len(entries):
+            raise xml.damaged("two of its sheets have the same name")
         for id, entry in enumerate(entries, 1):
             state = {} if entry.get("state", "visible") == "visible" else {"state": entry.get("state")}
             editor.put(SHEETS, id, {"name": entry.get("name", ""), "order": id, **state})

@@ -14,7 +14,7 @@ from redraft.units.sheet.formula import bound
 from redraft.units.sheet.formula.address import Area, cell_name, match_area, parse_cell, quote_sheet, split_sheet
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.formula.references import split
-from redraft.units.sheet.markup import link_id
+from redraft.units.sheet.markup import link_id, whole
 
 if TYPE_CHECKING:
     from redraft.units.sheet.features import FeatureOwner
@@ -75,7 +75,7 @@ def areas_of(root: xml.Element) -> list[Area]:
     """The cells that shown XML is on."""
     found = [site for site in sites_of(root).values() if site.type == "areas"]
     if note := [site for site in sites_of(root).values() if site.type.startswith("note")]:
-        at = {site.type: _whole(site.text) + 1 for site in note}
+        at = {site.type: whole(site.text) + 1 for site in note}
         return [Area(*(at.get("noteRow", 1), at.get("noteColumn", 1)) * 2)]
     own = [site for site in found if site.element is root] or found
     return [area for site in own for word in site.text.split() if (area := match_area(word))]
@@ -149,15 +149,15 @@ def _bind_place(site: Site, rows: Axis, columns: Axis) -> Any:
             index = len(list(site.element.itersiblings("{*}tableColumn", preceding=True)))
             return columns.id_at(_left_edge(site.element) + index)
         case "filter":
-            return columns.id_at(_left_edge(site.element) + _whole(site.text))
+            return columns.id_at(_left_edge(site.element) + whole(site.text))
         case "corners":
-            numbers = [_whole(word) for word in site.text.split(",")]
+            numbers = [whole(word) for word in site.text.split(",")]
             return [columns.id_at(numbers[0] + 1), rows.id_at(numbers[2] + 1), numbers] if len(numbers) == 8 else []
         case "row" | "column" if (start := _fixed_start(site)) is not None:
-            return [_whole(site.text) - start]
+            return [whole(site.text) - start]
         case "row" | "column" | "noteRow" | "noteColumn":
-            return axis.id_at(_whole(site.text) + 1)
-    return _whole(site.text) and axis.id_at(_whole(site.text))
+            return axis.id_at(whole(site.text) + 1)
+    return whole(site.text) and axis.id_at(whole(site.text))
 
 
 def _show_place(site: Site, ref: Any, rows: Axis, columns: Axis) -> object:
@@ -221,7 +221,7 @@ def _drop(site: Site, root: xml.Element) -> bool:
 def _keep_scroll_past_split(pane: xml.Element) -> None:
     if pane.get("state", "").startswith("frozen") and match_area(corner := pane.get("topLeftCell", "")):
         row, column = parse_cell(corner)
-        least_row, least_column = (_whole(pane.get(name, "")) + 1 for name in ("ySplit", "xSplit"))
+        least_row, least_column = (whole(pane.get(name, "")) + 1 for name in ("ySplit", "xSplit"))
         pane.set("topLeftCell", cell_name(max(row, least_row), max(column, least_column)))
 
 
@@ -229,17 +229,12 @@ def _fixed_start(site: Site) -> int | None:
     """For the far corner of a drawing that moves without resizing: where its near corner is."""
     if _name_above(site.element) != "to" or _edit_as(site.element) != "oneCell":
         return None
-    return _whole(_parent(_parent(site.element)).findtext(f"{{*}}from/{{*}}{xml.local_name(site.element)}") or "")
+    return whole(_parent(_parent(site.element)).findtext(f"{{*}}from/{{*}}{xml.local_name(site.element)}") or "")
 
 
 def _left_edge(element: xml.Element) -> int:
     areas = (match_area(above.get("ref", "")) for above in element.iterancestors())
     return next((area.left for area in areas if area), 1)
-
-
-def _whole(text: str) -> int:
-    digits = text.strip().partition(".")[0]
-    return int(digits) if digits.isdecimal() else 0
 
 
 def _edit_as(point: xml.Element) -> str | None:

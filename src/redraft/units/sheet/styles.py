@@ -12,7 +12,7 @@ from typing import Any
 from redraft.core.ids import FIRST_FRESH_ID, digest
 from redraft.core.snapshot import Editor
 from redraft.ooxml import xml
-from redraft.units.sheet.markup import dump, is_true, load
+from redraft.units.sheet.markup import decimal, dump, is_true, load, whole
 
 STYLES = "styles"
 
@@ -34,9 +34,9 @@ ALIGNMENTS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "vertical": ("vertical", str),
     "wrap": ("wrapText", is_true),
     "shrink": ("shrinkToFit", is_true),
-    "indent": ("indent", int),
-    "rotation": ("textRotation", int),
-    "reading_order": ("readingOrder", int),
+    "indent": ("indent", whole),
+    "rotation": ("textRotation", whole),
+    "reading_order": ("readingOrder", whole),
 }
 _DEFAULTS = {
     "horizontal": "general",
@@ -47,6 +47,7 @@ _DEFAULTS = {
     "fill_pattern": "none",
     "number_format": "General",
 }
+_LARGEST_FONT = 409.0
 _OTHER_SIDE_NAMES = {"left": "start", "right": "end"}
 
 
@@ -90,7 +91,7 @@ class Styles:
     def differential(self, id: int) -> xml.Element | None:
         """The `<dxf>` that a `dxfId` names."""
         if id >= FIRST_FRESH_ID:
-            return load(self._editor.get(STYLES, id))
+            return load(markup) if (markup := self._editor.get(STYLES, id)) else None
         return self.entry("dxfs", id)
 
     def add_differential(self, element: xml.Element) -> int:
@@ -106,7 +107,7 @@ class Styles:
         """Id -> code, built-in ones included."""
         from redraft.units.sheet.number_format import BUILTIN_FORMATS
 
-        own = {int(entry.get("numFmtId", 0)): entry.get("formatCode", "") for entry in self._tables.get("numFmts", [])}
+        own = {whole(entry.get("numFmtId")): entry.get("formatCode", "") for entry in self._tables.get("numFmts", [])}
         return {**BUILTIN_FORMATS, **own}
 
     @cached_property
@@ -121,7 +122,7 @@ class Styles:
     def _read(self, index: int) -> Style:
         if (xf := self.entry("cellXfs", index)) is None:
             return {}
-        style = {"number_format": self.number_formats.get(int(xf.get("numFmtId", 0)))}
+        style = {"number_format": self.number_formats.get(whole(xf.get("numFmtId")))}
         for table, attribute in (("fonts", "fontId"), ("fills", "fillId"), ("borders", "borderId")):
             if (entry := self.entry(table, xf.get(attribute))) is not None:
                 style |= read_properties(entry)
@@ -165,8 +166,8 @@ def _read_font(font: xml.Element) -> dict[str, Any]:
     found |= {name: values[tag] for name, tag in FONT_TEXTS.items() if tag in values}
     if "u" in values:
         found["underline"] = values["u"] or "single"
-    if size := values.get("sz"):
-        found["font_size"] = float(size)
+    if size := decimal(values.get("sz")):
+        found["font_size"] = min(size, _LARGEST_FONT)
     if color := _color(font.find("{*}color")):
         found["font_color"] = color
     return found

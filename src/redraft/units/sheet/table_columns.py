@@ -6,6 +6,7 @@ from redraft.ooxml import xml
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.structured import Table
+from redraft.units.sheet.markup import whole
 from redraft.units.sheet.text import decode_text, encode_attribute
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -50,7 +51,7 @@ def add_missing_columns(sheet: Worksheet) -> None:
             continue
         known = {id for slot, id in table.bound()["refs"].items() if slot.startswith("tableColumn")}
         names = {name.casefold() for name in column_names(element)}
-        numbers = count(max((int(column.get("id", 0)) for column in listing), default=0) + 1)
+        numbers = count(max((whole(column.get("id")) for column in listing), default=0) + 1)
         for index, id in enumerate(sheet.columns.ids(area.left, area.right)):
             if id in known:
                 continue

@@ -27,7 +27,7 @@ from redraft.units.sheet.formula.bound import Bound, bind_imported, typed_text
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.formula.own_row import count_own_row
 from redraft.units.sheet.lines import Lines
-from redraft.units.sheet.markup import is_true, make
+from redraft.units.sheet.markup import decimal, is_true, make, whole
 from redraft.units.sheet.rawrows import FILLED, RowContext, read_cell, read_cells
 from redraft.units.sheet.styles import Style
 
@@ -62,7 +62,7 @@ class Worksheet(FeatureOwner):
         self._imported_rows: dict[int, Row] = {}
         self._shared: dict[int, tuple[int, int, str] | None] = {}
         self._merged: tuple[object, list[Area]] = None, []
-        self._filled_down: dict[tuple[int | str, ...], Bound] = {}
+        self._filled_down: dict[tuple[object, ...], Bound] = {}
         self._context = RowContext(book.string, self.shared_formula, book.date1904)
 
     @property
@@ -297,6 +297,9 @@ class Worksheet(FeatureOwner):
             return FILLED.search(self.book.editor.get(self.raw_collection, row_id, b"")) is not None
         return any(not cell.is_blank for cell in self.row(row_id).values())
 
+    def column_has_content(self, column_id: int) -> bool:
+        return self._extent.is_used(column_id)
+
     def last_row(self) -> int:
         """The last row with a value or formula; 0 on an empty sheet."""
         return self._extent.edge_row(last=True)
@@ -316,13 +319,13 @@ class Worksheet(FeatureOwner):
         pane = None if views is None else views.find("{*}sheetView/{*}pane")
         if pane is None or not pane.get("state", "").startswith("frozen"):
             return 0, 0
-        return int(float(pane.get("ySplit", 0))), int(float(pane.get("xSplit", 0)))
+        return min(whole(pane.get("ySplit")), MAX_ROWS - 1), min(whole(pane.get("xSplit")), MAX_COLUMNS - 1)
 
     def default_column_width(self) -> float:
         """In characters, padding included, as the file counts widths."""
         sizes = self.setting("sheetFormatPr")
         stated = {} if sizes is None else dict(sizes.items())
-        return float(stated.get("defaultColWidth") or int(stated.get("baseColWidth", 8)) + _DEFAULT_WIDTH_PADDING)
+        return decimal(stated.get("defaultColWidth")) or whole(stated.get("baseColWidth"), 8) + _DEFAULT_WIDTH_PADDING
 
     @property
     def protected(self) -> bool:

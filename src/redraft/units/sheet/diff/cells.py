@@ -2,20 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from redraft.core.changes import Change, Place
 from redraft.core.ids import digest
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.cells import BLANK, Cell, same_value
-from redraft.units.sheet.compare import LARGEST_LISTED_BLOCK, blocks, changed_columns, plain_content, same_content
+from redraft.units.sheet.cells import Cell, same_value
+from redraft.units.sheet.compare import (
+    LARGEST_LISTED_BLOCK,
+    blocks,
+    changed_columns,
+    has_line_style,
+    plain_content,
+    same_content,
+)
 from redraft.units.sheet.describe import properties, quoted
 from redraft.units.sheet.diff.comparison import Comparison, Edit
 from redraft.units.sheet.edits.formats import describe_style
-from redraft.units.sheet.formula.address import GRID, Area
+from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.grid import Host
-from redraft.units.sheet.inspect.columns import header_row, sample_rows
+from redraft.units.sheet.labels import Labels
 from redraft.units.sheet.number_format import is_date_format
 from redraft.units.sheet.places import location_of, place_of
 from redraft.units.sheet.shown import display_text, json_value
@@ -23,7 +30,6 @@ from redraft.units.sheet.styles import Style, differing
 from redraft.units.sheet.worksheet import Worksheet
 
 _SHOWN_VALUES = 5
-_SEARCHED_LINES = 12
 
 
 class _Written(NamedTuple):
@@ -36,25 +42,12 @@ class _Written(NamedTuple):
 Placed = tuple[int, int, _Written]
 
 
-def has_line_style(old: Worksheet, new: Worksheet, row: int, column: int, before: Cell, after: Cell) -> bool:
-    """Whether a cell's style changed only because its whole row or column was formatted."""
-    for name, id in (("rows", row), ("columns", column)):
-        was, now = (sheet.formats(name).get(id).get("style", 0) for sheet in (old, new))
-        if was != now:
-            changes = differing(old.book.styles.get(was), new.book.styles.get(now))
-            expected = {
-                name: value for name, value in {**old.book.styles.get(before.style), **changes}.items() if value
-            }
-            if expected == new.book.styles.get(after.style):
-                return True
-    return False
-
-
 class SheetCells:
     def __init__(self, states: Comparison, sheet: Worksheet) -> None:
         self._states, self._sheet = states, sheet
         self._old = old = states.aligned.sheet_by_id(sheet.id)
         self._base = states.base.sheet_by_id(sheet.id)
+        self._labels = Labels(sheet)
         self._contents: list[Placed] = []
         self._styles: dict[tuple[int, int, bool], list[Placed]] = defaultdict(list)
         for row_id, columns in changed_columns(states.aligned, states.draft, sheet.cells_collection).items():
@@ -133,7 +126,7 @@ class SheetCells:
             )
         kind = "formula" if cell.new.formula or (cell.old.formula and cell.new.is_blank) else "value"
         change = self._change(kind, "content", area, [cell], before, after, summary)
-        change.label = self._label(area.top, area.left)
+        change.label = self._labels.of_cell(area.top, area.left)
         if not (cell.old.formula or cell.new.formula):
             change.shown = display_text(self._old.book, cell.old), display_text(self._sheet.book, cell.new)
         return Edit(change, partial(self._restore, [cell]))
@@ -173,25 +166,8 @@ class SheetCells:
         summary = f"{quoted(before)} became {quoted(after)}"
         change = self._change("recalculated", "result", area, [_Written(*ids, old, new)], before, after, summary)
         change.shown = display_text(sheet.book, old), display_text(sheet.book, new)
-        change.label = self._label(row, column)
+        change.label = self._labels.of_cell(row, column)
         return change
-
-    def _label(self, row: int, column: int) -> str | None:
-        """The first text in the cell's row, and the heading above it."""
-        sheet, (heading_row, headings) = self._sheet, self._headings
-        cells = sheet.row(sheet.rows.id_at(row))
-        on_left = (cells.get(id, BLANK).value for id in sheet.columns.ids(1, min(column - 1, _SEARCHED_LINES)))
-        first = next((value for value in on_left if isinstance(value, str)), None) if row != heading_row else None
-        words = [word[:40] for word in (first, headings.get(column) if row > heading_row else None) if word]
-        return " · ".join(words) or None
-
-    @cached_property
-    def _headings(self) -> tuple[int, dict[int, str]]:
-        """The row of headings, and their text by column."""
-        top = GRID._replace(bottom=_SEARCHED_LINES)
-        rows = sample_rows(self._sheet, top)[0]
-        row = header_row(self._sheet, rows) or 0
-        return row, {column: cell.value for column, cell in rows.get(row, {}).items() if isinstance(cell.value, str)}
 
     def _base_place(self, area: Area) -> Place | None:
         box, sheet = self._sheet.box(area), self._base

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any
 
 from rapidfuzz.distance import LCSseq
@@ -10,20 +10,16 @@ from rapidfuzz.distance import LCSseq
 from redraft.core.changes import Change
 from redraft.core.ids import digest
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.compare import AXIS_NAMES, changed_cells, plain_content
-from redraft.units.sheet.describe import properties
-from redraft.units.sheet.diff.cells import has_line_style
+from redraft.units.sheet.compare import AXIS_NAMES, changed_cells, has_line_style, plain_content
+from redraft.units.sheet.describe import properties, some_values
 from redraft.units.sheet.diff.comparison import Comparison, Edit
 from redraft.units.sheet.edits.formats import describe_style
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.lines import LineFormat
 from redraft.units.sheet.moves import Move
 from redraft.units.sheet.places import band, line_words, location_of, place_of
-from redraft.units.sheet.shown import json_value
 from redraft.units.sheet.styles import differing
 from redraft.units.sheet.worksheet import Worksheet
-
-_SHOWN_VALUES = 12
 
 
 def sheet_edits(states: Comparison) -> Iterator[Edit]:
@@ -113,12 +109,6 @@ def _line_edit(sheet: Worksheet, name: str, verb: str, first: int, last: int, id
     return Edit(change, undo)
 
 
-def some_values(sheet: Worksheet, area: Area) -> list[Any]:
-    """The first few, by which a person can tell some rows or columns."""
-    cells = sheet.cells(area._replace(bottom=min(area.bottom, area.top + 200)))
-    return list(islice((json_value(sheet.book, cell) for _, _, cell in cells if cell.value is not None), _SHOWN_VALUES))
-
-
 def _format_edits(old: Worksheet, new: Worksheet, name: str) -> Iterator[Edit]:
     axis, old_formats, new_formats = new.axis(name), old.formats(name), new.formats(name)
     found = []
@@ -182,8 +172,8 @@ def move_changes(states: Comparison) -> list[Change]:
         )
         summary += f", over {len(lost)} filled cell{'s' * (len(lost) > 1)}" if lost else ""
         id = digest("move", name, seen.count(name))
-        values = (before, after) if move.is_cut else (None, None)
-        changes.append(Change(id, kind, after, *values, summary, place_of(*target), place_of(*source), len(move.rows)))
+        was, now = (before, after) if move.is_cut else (None, None)
+        changes.append(Change(id, kind, after, was, now, summary, place_of(*target), place_of(*source), len(move.rows)))
     return changes
 
 

@@ -145,8 +145,8 @@ def copy_cells(source: Worksheet, area: Area, sheet: Worksheet, target: Area, pa
     for merged in merges or ():
         for down in range(target.top - area.top, target.bottom - area.top + 1, area.height):
             for across in range(target.left - area.left, target.right - area.left + 1, area.width):
-                if target.covers(copied := merged.shifted(down, across)):
-                    sheet.add_merged(copied)
+                if target.covers(repeated := merged.shifted(down, across)):
+                    sheet.add_merged(repeated)
 
 
 def unmerge(sheet: Worksheet, area: Area) -> None:

@@ -1,8 +1,10 @@
 """Adds, copies, renames, moves, hides and deletes sheets."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 from typing import Any
+from uuid import UUID, uuid5
 
 from redraft.core.errors import RedraftError
 from redraft.core.ids import fresh_id
@@ -22,6 +24,8 @@ from redraft.units.sheet.worksheet import Worksheet
 LONGEST_NAME = 31
 _NOT_IN_NAMES = set("\\/?*[]:\t\r\n")
 _NOT_COPIED = {"controls": "form controls", "oleObjects": "embedded objects"}
+_SLICER = re.compile(rb"<\w+:(?:time)?slicer ")
+_GUID = re.compile(rb'(?:(?<= id=")|(?<=parentId=")|(?<=tc=))\{[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){4}[0-9A-Fa-f]{8}\}')
 _SHARED_BY_COPIES = ("image", "hyperlink", "pivotCacheDefinition")
 
 
@@ -69,13 +73,23 @@ def copy_sheet(source: Worksheet, name: str | None) -> tuple[Worksheet, list[str
     copier = _Copier(source, sheet)
     for _, row_id, cells in source.scan_rows():
         sheet.put_cells(row_id, {id: copier.cell(cell, row_id, id) for id, cell in cells.items()})
-    kinds = source.feature_kinds()
-    for kind in kinds:
-        if kind not in _NOT_COPIED and (KINDS[kind].home != "part" or KINDS[kind].attached):
-            for feature in source.features(kind):
-                if kind != "shape" or b'ObjectType="Note"' in feature.record["xml"]:
-                    copier.feature(feature)
-    return sheet, [noun for kind, noun in _NOT_COPIED.items() if kind in kinds]
+    left_out = {}
+    for kind in source.feature_kinds():
+        for feature in source.features(kind) if KINDS[kind].home != "part" or KINDS[kind].attached else ():
+            if (noun := _why_not_copied(feature)) is None:
+                copier.feature(feature)
+            elif noun:
+                left_out[noun] = None
+    return sheet, list(left_out)
+
+
+def _why_not_copied(feature: Feature) -> str | None:
+    """What to call a feature that stays behind: empty for a mere piece of one, and None if it is copied."""
+    markup = feature.record["xml"]
+    if feature.kind == "anchor" and _SLICER.search(markup):
+        return "slicers"
+    is_control = b'ObjectType="Note"' not in markup if feature.kind == "shape" else b"compatExt " in markup
+    return _NOT_COPIED.get(feature.kind, "" if is_control else None)
 
 
 class _Copier:
@@ -96,7 +110,9 @@ class _Copier:
 
     def feature(self, feature: Feature) -> str:
         record, kind = feature.bound(), KINDS[feature.kind]
-        element, id = load(record["xml"]), feature.id if kind.single else fresh_id()
+        is_thread = feature.kind in ("comment", "threadedComment")
+        markup = _GUID.sub(self._new_guid, record["xml"]) if is_thread else record["xml"]
+        element, id = load(markup), feature.id if kind.single else fresh_id()
         for child in element.iter("{*}*"):
             for attribute in [name for name in map(str, child.attrib) if name.endswith("}uid")]:
                 del child.attrib[attribute]
@@ -114,6 +130,10 @@ class _Copier:
             copy["part"] = f"new/{feature.kind}/{id}"
         self._sheet.put_feature(feature.kind, id, copy)
         return str(copy.get("part"))
+
+    def _new_guid(self, old: re.Match[bytes]) -> bytes:
+        """A comment's id is unique in the workbook, and its replies and its note name it."""
+        return f"{{{uuid5(UUID(old[0].decode()), str(self._sheet.id))}}}".upper().encode()
 
     def _link(self, link: Link) -> Link:
         if link.external or link.kind in _SHARED_BY_COPIES:

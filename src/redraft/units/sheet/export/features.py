@@ -9,6 +9,7 @@ from redraft.ooxml import xml
 from redraft.ooxml.package import Package
 from redraft.units.sheet import homes, hooks
 from redraft.units.sheet.book import FILES, Book
+from redraft.units.sheet.export.sheet_names import follow_pivot_source
 from redraft.units.sheet.export.sides import SIDES
 from redraft.units.sheet.export.styles import StyleWriter
 from redraft.units.sheet.features import Feature, FeatureOwner, Link
@@ -22,6 +23,7 @@ from redraft.units.sheet.markup import (
     link_attribute,
     link_id,
     load,
+    whole,
 )
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -37,8 +39,8 @@ class FeatureWriter:
         kinds = homes.kinds_in("part")
         self._parts = {feature.part: feature for kind in kinds for feature in book.all_features(kind)}
         tables = (table for table in self._parts.values() if table.kind == "table" and table.part in package)
-        self._table_ids = count(max((int(table.element().get("id", 0)) for table in tables), default=0) + 1)
-        self.unlinked = False
+        self._table_ids = count(max((whole(table.element().get("id")) for table in tables), default=0) + 1)
+        self.unlinked = self.changed_tables = False
 
     def write_imported_parts(self) -> None:
         for name, feature in self._parts.items():
@@ -97,6 +99,8 @@ class FeatureWriter:
     def _element(self, feature: Feature, part: str, root: xml.Element | None = None) -> xml.Element:
         element = feature.element()
         hooks.before_export(feature, element)
+        if feature.kind == "chart":
+            follow_pivot_source(self._book, element)
         if self._strict:
             element = load(in_dialect(dump(element), strict=True))
         if links := feature.links:
@@ -148,6 +152,7 @@ class FeatureWriter:
         imported = self._snapshot.get(f"imported/{feature.owner.feature_collection(feature.kind)}", feature.id, {})
         if dump(element) != imported.get("xml"):
             self._package.write(name, element)
+            self.changed_tables |= feature.kind == "table"
         kept = feature.record.get("links", {})
         self._unrelate(name, {id for id, link in imported.get("links", {}).items() if link not in kept.values()})
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from redraft.ooxml import xml
 from redraft.ooxml.package import RELATIONSHIPS
-from redraft.units.sheet.markup import CONTENT_TYPE, MAIN, load
+from redraft.units.sheet.markup import CONTENT_TYPE, MAIN, load, whole
 
 _VML = "urn:schemas-microsoft-com:vml"
 _OFFICE = "urn:schemas-microsoft-com:office:office"
@@ -32,7 +32,7 @@ class Side(NamedTuple):
 
 def _number_drawings(root: xml.Element, sheet_number: int) -> None:
     shapes = [shape for shape in root.iter("{*}cNvPr") if next(shape.iterancestors("{*}Fallback"), None) is None]
-    ids = [int(shape.get("id", 0)) for shape in shapes]
+    ids = [whole(shape.get("id")) for shape in shapes]
     free, seen = count(max(ids, default=1) + 1), {0}
     for shape, id in zip(shapes, ids, strict=True):
         if id in seen:
@@ -47,7 +47,7 @@ def _number_note_boxes(root: xml.Element, sheet_number: int) -> None:
     block = sheet_number
     for ids in root.iter("{*}idmap"):
         ids.set("data", ids.get("data") or str(sheet_number))
-        block = int(ids.get("data", "").partition(",")[0])
+        block = whole(ids.get("data", "").partition(",")[0], sheet_number)
     taken, seen = {shape.get("id") for shape in shapes}, set[str | None]([None])
     free = (id for id in map("_x0000_s{}".format, count(block * _SHAPES_IN_BLOCK + 1)) if id not in taken)
     for shape in shapes:

@@ -7,7 +7,7 @@ from redraft.ooxml import xml
 from redraft.ooxml.package import Package
 from redraft.units.sheet.blank import STYLE_SHEET
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.markup import CONTENT_TYPE, child_in_order, dump, in_dialect, load, set_attribute
+from redraft.units.sheet.markup import CONTENT_TYPE, child_in_order, dump, in_dialect, load, set_attribute, whole
 from redraft.units.sheet.styles import ALIGNMENTS, FONT_FLAGS, FONT_TEXTS, SIDES, Style
 
 _ORDER = ("numFmts", "fonts", "fills", "borders", "cellStyleXfs", "cellXfs", "cellStyles", "dxfs", "tableStyles")
@@ -64,7 +64,7 @@ class StyleWriter:
         """A copy of an entry, or an empty one."""
         holder = self._table(table)
         entries = list(holder.iterchildren("{*}*"))
-        if int(index or 0) < len(entries) and xml.local_name(entry := entries[int(index or 0)]) != "AlternateContent":
+        if (at := whole(str(index))) < len(entries) and xml.local_name(entry := entries[at]) != "AlternateContent":
             return deepcopy(entry)
         holder.remove(entry := xml.add_child(holder, "xf" if table == "cellXfs" else table[:-1]))
         return entry
@@ -111,13 +111,13 @@ class StyleWriter:
         return xf
 
     def format_id(self, code: str | None) -> int:
-        formats = self._book.styles.number_formats
+        formats: dict[int, str] = self._book.styles.number_formats
         if (fixed := next((id for id in _FIXED_FORMATS if formats.get(id) == (code or "General")), None)) is not None:
             return fixed
         table = self._table("numFmts")
-        ids = {entry.get("formatCode"): int(entry.get("numFmtId", 0)) for entry in table.iterfind("{*}numFmt")}
+        ids = {entry.get("formatCode"): whole(entry.get("numFmtId")) for entry in table.iterfind("{*}numFmt")}
         if code not in ids:
-            taken = (int(entry.get("numFmtId", 0)) for entry in table.getroottree().iter("{*}numFmt"))
+            taken = (whole(entry.get("numFmtId")) for entry in table.getroottree().iter("{*}numFmt"))
             ids[code] = max(_FIRST_CUSTOM_FORMAT - 1, *taken, 0) + 1
             xml.add_child(table, "numFmt", {"numFmtId": str(ids[code]), "formatCode": code or ""})
             table.set("count", str(len(table)))

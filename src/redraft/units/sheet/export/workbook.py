@@ -16,6 +16,8 @@ from redraft.units.sheet.colors import DEFAULT_THEME
 from redraft.units.sheet.export.features import FeatureWriter
 from redraft.units.sheet.export.metadata import dynamic_array_index
 from redraft.units.sheet.export.rows import RowWriter
+from redraft.units.sheet.export.sheet_names import follow_query_parameters
+from redraft.units.sheet.export.slicers import drop_lost_slicers
 from redraft.units.sheet.export.styles import StyleWriter
 from redraft.units.sheet.formula.address import MAX_COLUMNS, Area, match_area
 from redraft.units.sheet.kinds import SHEET_ORDER, WORKBOOK_ORDER
@@ -27,6 +29,7 @@ from redraft.units.sheet.markup import (
     in_dialect,
     link_attribute,
     set_attribute,
+    whole,
 )
 from redraft.units.sheet.sheetdata import join_sheet_part
 from redraft.units.sheet.worksheet import Worksheet
@@ -64,6 +67,10 @@ class _Export:
         self._features.write_workbook(root)
         self._styles.finish()
         self._add_theme()
+        follow_query_parameters(book, package)
+        unlinked = self._features.unlinked
+        if unlinked or not book.pristine or self._features.changed_tables:
+            unlinked |= drop_lost_slicers(package, root)
         if calc.needs_full_calculation(self._snapshot):
             child_in_order(root, "calcPr", WORKBOOK_ORDER).set("fullCalcOnLoad", "1")
         if dump(root) != before:
@@ -73,7 +80,7 @@ class _Export:
         kinds = {"calcChain"} if self._cells_changed or gone or not book.pristine else set()
         notices = self._set_file_type(suffix, kinds)
         links = [link.id for link in package.relationships(self._main) if link.kind in kinds or link.target in gone]
-        if links or self._features.unlinked:
+        if links or unlinked:
             package.unrelate(self._main, *links)
             package.remove(*(book.package.reachable() - package.reachable()))
         return notices
@@ -141,7 +148,7 @@ class _Export:
     def _list_sheets(self, root: xml.Element, parts: dict[int, str | None]) -> None:
         sheets, listing = self._book.sheets(), child_in_order(root, "sheets", WORKBOOK_ORDER)
         imported = listing.findall("{*}sheet")
-        numbers = count(max(int(entry.get("sheetId", 0)) for entry in imported) + 1)
+        numbers = count(max(whole(entry.get("sheetId")) for entry in imported) + 1)
         entries = []
         for sheet in sheets:
             if sheet.origin:
@@ -161,9 +168,13 @@ class _Export:
     def _keep_active_sheet(self, root: xml.Element) -> None:
         shown = {sheet.id: index for index, sheet in enumerate(self._book.sheets()) if not sheet.hidden}
         for view in root.iter("{*}workbookView"):
-            active = shown.get(int(view.get("activeTab", 0)) + 1, min(shown.values(), default=0))
+            active = shown.get(whole(view.get("activeTab")) + 1, min(shown.values(), default=0))
             set_attribute(view, "activeTab", active or None)
             set_attribute(view, "firstSheet", None)
+        numbers = [entry.get("sheetId", "") for entry in root.iterfind("{*}sheets/{*}sheet")]
+        for view in root.iter("{*}customWorkbookView"):
+            if view.get("activeSheetId") not in numbers:
+                view.set("activeSheetId", numbers[min(shown.values(), default=0)])
 
 
 def _write_dimension(sheet: Worksheet, root: xml.Element) -> None:

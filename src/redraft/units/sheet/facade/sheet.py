@@ -10,7 +10,7 @@ from redraft.units.sheet.facade.base import column_span
 from redraft.units.sheet.facade.sheet_drawings import SheetDrawings
 from redraft.units.sheet.facade.sheet_layout import SheetLayout
 from redraft.units.sheet.facade.sheet_objects import SheetObjects
-from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, Area
+from redraft.units.sheet.formula.address import GRID, MAX_COLUMNS, MAX_ROWS, Area
 
 if TYPE_CHECKING:
     from redraft.units.sheet.facade.range import Range
@@ -164,6 +164,7 @@ class Sheet(SheetDrawings, SheetObjects, SheetLayout):
         'Budget (2)'
         """
         copy, left_out = sheets.copy_sheet(self._sheet, name)
+        self._session.note_read(self._sheet, GRID)
         for noun in left_out:
             self._session.warn(Notice("not-copied", f"The {noun} of {self.name!r} are not on its copy."))
         return self._sheet_proxy(copy)

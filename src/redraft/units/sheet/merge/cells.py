@@ -81,6 +81,8 @@ class _CellMerge:
         style, clashing = self._styles[styles]
         if clashing:
             self._style_clashes[styles].append(at)
+        if at in sides.decided:
+            style = self._showing(style, sides.decided[at])
         return content if content.style == style else content._replace(style=style)
 
     def _blocks(self, cells: list[Host]) -> list[tuple[int, Area, list[Host]]]:
@@ -103,10 +105,11 @@ class _CellMerge:
                 (first, digest(values)), "value", (sheet, sides.lined_up(sheet).box(area)), message, shown
             )
         else:
-            base, trunk, draft = values = [each[0] for each in values]
-            message = (
-                f"{{where}} was {quoted(base)}. Trunk made it {quoted(trunk)}, and the draft made it {quoted(draft)}."
-            )
+            values = [each[0] for each in values]
+            words = [side.shown(first) for side in sides.all]
+            # A format may round the difference away.
+            base, trunk, draft = words if len(set(words)) == 3 else map(quoted, values)
+            message = f"{{where}} was {base}. Trunk made it {trunk}, and the draft made it {draft}."
             if sides.is_guessed(first):
                 message += " That row came from an updated file, and may not be the same record any more."
             if paster and paster.cell(first).is_blank:
@@ -118,7 +121,9 @@ class _CellMerge:
             kind = "formula" if any(side.cell(first).formula for side in (sides.trunk, sides.draft)) else "value"
             resolution = sides.decide(first, kind, one_cell(first), message, values, "value")
         for at in cells:
-            self._merged[at] = self._resolved(at, resolution)._replace(style=self._merged[at].style)
+            self._merged[at] = self._resolved(at, resolution)._replace(
+                style=self._showing(self._merged[at].style, resolution)
+            )
 
     def _resolved(self, at: Host, resolution: Resolution) -> Cell:
         if resolution.take != "value":
@@ -128,6 +133,14 @@ class _CellMerge:
             formula = bind_typed(typed, book, at)
             return Cell(formula=Formula(formula, dynamic=calc.needs_array(book, book.sheet_by_id(at.sheet), formula)))
         return Cell(to_value(read_typed(typed)[0] if isinstance(typed, str) else typed, book.date1904)[0])
+
+    def _showing(self, style: int, resolution: Resolution) -> int:
+        """A typed date or percentage gives its format to a cell that has none."""
+        styles = self._sides.result.styles
+        if not isinstance(resolution.value, str) or "number_format" in styles.get(style):
+            return style
+        plain, code = read_typed(resolution.value)
+        return styles.changed(style, {"number_format": code or to_value(plain, self._sides.result.date1904)[1]})
 
     def _settle_styles(self, styles: tuple[int, int, int], sheet: int, area: Area, cells: list[Host]) -> None:
         sides, book = self._sides, self._sides.result

@@ -1,21 +1,20 @@
-"""Features: each reference is a field, and so is each attribute or text of XML that kept its shape."""
+"""Features: one that both sides changed merges by the fields of its XML, in the addresses that all three share."""
 
+from contextlib import suppress
 from typing import Any
 
 from redraft.core.merge import merge_fields
-from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.cells import IdBox
 from redraft.units.sheet.compare import changed_features, owner_of, same_feature
 from redraft.units.sheet.describe import describe_feature, feature_area
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.kinds import KINDS
-from redraft.units.sheet.markup import dump, load
+from redraft.units.sheet.merge.markup import ClashError, merge_into, refuse
 from redraft.units.sheet.merge.sides import WHOLE_SHEET, Sides
-from redraft.units.sheet.sites import sites_of
+from redraft.units.sheet.merge.tables import grow_together, merge_table
 
-
-class _ClashError(Exception):
-    pass
+# What a refresh writes holds together only as a whole.
+_INDIVISIBLE = ("pivotTable", "pivotCacheDefinition")
 
 
 def merge_features(sides: Sides) -> None:
@@ -42,10 +41,8 @@ def where_is(sides: Sides, feature: Feature) -> tuple[int, IdBox]:
 def _merged(sides: Sides, feature: Feature, *versions: Feature | None) -> dict[str, Any] | None:
     base, trunk, draft = versions
     if base and trunk and draft:
-        try:
-            return _merge_records(sides, feature, base.bound(), trunk.bound(), draft.bound())
-        except _ClashError:
-            pass
+        with suppress(ClashError):
+            return _merge_versions(base, trunk, draft)
     noun = KINDS[feature.kind].noun
     acts = ["deleted" if version is None else "changed" if base else "set" for version in (trunk, draft)]
     message = f"Trunk {acts[0]} the {noun}{' of {where}' * bool(feature.owner.id)}, and the draft {acts[1]} it"
@@ -57,53 +54,15 @@ def _merged(sides: Sides, feature: Feature, *versions: Feature | None) -> dict[s
     return taken.record if taken else None
 
 
-def _merge_records(sides: Sides, feature: Feature, *records: dict[str, Any]) -> dict[str, Any]:
-    def clash(path: tuple[Any, ...], base: Any, trunk: Any, draft: Any) -> Any:
-        if path == ("xml",):
-            return _merge_xml(base, trunk, draft)
-        if path[0] == "refs" and path[1].startswith("areas") and feature.kind in ("table", "autoFilter") and base:
-            return _grown(sides, feature, base, trunk, draft)
-        raise _ClashError
-
-    merged: dict[str, Any] = merge_fields(records[0], records[1], records[2], clash)
-    # Slots are numbered by their order, so a side that added or removed one has renumbered those of its type.
-    for one, other in (records[1:], records[:0:-1]):
-        renumbered = {slot.partition(":")[0] for slot in records[0]["refs"].keys() ^ one["refs"].keys()}
-        touched = {
-            slot
-            for slot in {**records[0]["refs"], **other["refs"]}
-            if records[0]["refs"].get(slot) != other["refs"].get(slot)
-        }
-        if any(slot.partition(":")[0] in renumbered for slot in touched):
-            raise _ClashError
-    if sites_of(load(merged["xml"])).keys() != merged["refs"].keys():
-        raise _ClashError
-    return merged
-
-
-def _grown(sides: Sides, feature: Feature, *refs: list[IdBox]) -> list[list[int]]:
-    """A table that both sides made larger takes in both."""
-    sheet = sides.lined_up(feature.owner.id)
-    base, *grown = (sheet.area(boxes[0]) for boxes in refs)
-    areas = [area for area in grown if area and base and area.covers(base)]
-    if len(areas) < len(grown):
-        raise _ClashError
-    return [list(sheet.box(around_all(areas)))]
-
-
-def _merge_xml(*contents: bytes) -> bytes:
-    def refuse(*_: object) -> None:
-        raise _ClashError
-
-    roots = [load(content) for content in contents]
-    trees = [list(root.iter("{*}*")) for root in roots]
-    shapes = [[(element.tag, len(element)) for element in tree] for tree in trees]
-    if not shapes[0] == shapes[1] == shapes[2]:
-        raise _ClashError
-    for elements in zip(*trees, strict=True):
-        base, trunk, draft = ({**dict(element.items()), "": element.text} for element in elements)
-        fields = dict(merge_fields(base, trunk, draft, refuse))
-        elements[1].text = fields.pop("", None)
-        elements[1].attrib.clear()
-        elements[1].attrib.update(fields)
-    return dump(roots[1])
+def _merge_versions(base: Feature, trunk: Feature, draft: Feature) -> dict[str, Any]:
+    versions = base, trunk, draft
+    if trunk.kind in _INDIVISIBLE or any(version.shown is None for version in versions):
+        raise ClashError
+    links = merge_fields(base.links, trunk.links, draft.links, refuse)
+    if trunk.kind == "table":
+        return trunk.record | merge_table(versions, links)
+    elements = [version.element() for version in versions]
+    if trunk.kind == "autoFilter":
+        grow_together(elements)
+    merge_into(*elements)
+    return trunk.record | trunk.owner.encode_feature(elements[1], links)

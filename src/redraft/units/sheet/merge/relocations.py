@@ -6,7 +6,8 @@ from itertools import chain
 
 from redraft.units.sheet.compare import AXIS_NAMES, changed_cells, replay
 from redraft.units.sheet.formula.grid import Host
-from redraft.units.sheet.merge.sides import Side, Sides
+from redraft.units.sheet.merge import records
+from redraft.units.sheet.merge.sides import Side, Sides, one_cell
 from redraft.units.sheet.moves import Move, is_same_move
 from redraft.units.sheet.places import location_of
 
@@ -24,17 +25,29 @@ def line_up(sides: Sides) -> None:
         sides.agree((move.to_sheet, _box(sides, move.inverse())))
     _share_new_lines(sides)
     undone: dict[Side, list[Move]] = {trunk: [], draft: []}
-    for loser, moves in chain(_losers(sides, kept), _cuts_of_deleted_cells(sides, kept)):
+    for loser, moves in chain(
+        _losers(sides, kept), _cuts_of_deleted_cells(sides, kept), _moves_through_blocks(sides, kept)
+    ):
         kept[loser] = [move for move in kept[loser] if not any(move is lost for lost in moves)]
         _undo(sides, replayer, loser, moves)
         undone[loser] += [move.inverse() for move in reversed(moves)]
     for side, other in sides.pairs:
-        for move in kept[side]:
+        for index, made in enumerate(kept[side]):
+            move = kept[side][index] = records.widened(sides, made, side, other)
+            if not move.is_cut:
+                records.carry_row_marks(sides, move, other)
+            elif behind := records.left_behind(sides, move, other):
+                message = f"{side.words.capitalize()} {_words(sides, made)}, but {{where}}, which {other.words} filled,"
+                sides.warn(
+                    "missed-row", one_cell(behind[0]), f"{message} stays behind. Check whether it should move too."
+                )
             replayer.make(base, move)
             replayer.make(other, move)
-            side.pasted_over = {*map(move.place, (*side.pasted_over, *move.pasted_over()))}
+            side.pasted_over = {*map(move.place, (*side.pasted_over, *made.pasted_over()))}
     for side, other in sides.pairs:
         for correction in _corrections(sides, undone[other] + kept[side], side, other):
+            records.carry_row_marks(sides, correction, trunk)
+            records.carry_row_marks(sides, correction, draft)
             for each in sides.all:
                 replayer.make(each, correction)
                 each.pasted_over = {*map(correction.place, each.pasted_over)}
@@ -89,7 +102,7 @@ def _revive(side: Side, sheet_id: int, rows: list[int], columns: list[int], whol
 
 
 def _cuts_of_deleted_cells(sides: Sides, moves: dict[Side, list[Move]]) -> Iterator[tuple[Side, list[Move]]]:
-    """A cut from, or onto, cells that the other side deleted. If it falls, so do the later moves that overlap it."""
+    """A cut from, or onto, cells that the other side deleted."""
     for mover, other in sides.pairs:
         for cut in [move for move in moves[mover] if move.is_cut]:
             ends = [end for end in (cut, cut.inverse()) if _is_deleted(other, end)]
@@ -102,10 +115,31 @@ def _cuts_of_deleted_cells(sides: Sides, moves: dict[Side, list[Move]]) -> Itera
                 for end in ends:
                     _revive(other, end.sheet, end.rows, end.columns, whole=True)
                 continue
-            fallen: list[Move] = []
-            for move in moves[mover]:
-                fallen += [move] * (move is cut or any(map(move.overlaps, fallen)))
-            yield mover, fallen
+            yield mover, _with_later(moves[mover], cut)
+
+
+def _moves_through_blocks(sides: Sides, moves: dict[Side, list[Move]]) -> Iterator[tuple[Side, list[Move]]]:
+    """A move that would tear apart merged cells, a pivot table or an array formula which the other side made."""
+    for mover, other in sides.pairs:
+        for move in list(moves[mover]):
+            for block in [block for block in records.new_blocks(sides, other) if block.is_torn_by(move)]:
+                if not any(move is kept for kept in moves[mover]):
+                    break
+                words, where = _words(sides, move), (block.sheet.id, block.sheet.box(block.area))
+                message = f"{mover.words.capitalize()} {words}, and {other.words} made {{where}} one {block.noun}."
+                values = [None, *(words if side is mover else block.noun for side in (sides.trunk, sides.draft))]
+                if sides.winner(sides.decide((move, where), "move", where, message, values))[0] is other:
+                    yield mover, _with_later(moves[mover], move)
+                else:
+                    block.take_back(sides.lined_up(block.sheet.id))
+
+
+def _with_later(moves: list[Move], first: Move) -> list[Move]:
+    """A move that falls takes the later ones that overlap it along."""
+    fallen: list[Move] = []
+    for move in moves:
+        fallen += [move] * (move is first or any(map(move.overlaps, fallen)))
+    return fallen
 
 
 def _is_deleted(side: Side, move: Move) -> bool:

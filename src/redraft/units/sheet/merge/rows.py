@@ -1,20 +1,14 @@
-"""Rows that both sides filled: appended ones are all kept, and others are a conflict or a warning."""
+"""Empty rows and columns that both sides filled: appended rows are all kept, and others conflict or warn."""
 
 from collections import defaultdict
-from itertools import count, groupby
+from itertools import groupby
 from typing import Any
 
-import msgspec
-
-from redraft.core.ids import FIRST_FRESH_ID, digest
-from redraft.units.sheet.cells import IdBox
-from redraft.units.sheet.compare import changed_cells, changed_features
-from redraft.units.sheet.formula import rewrite
-from redraft.units.sheet.formula.bound import Bound
+from redraft.core.ids import digest
+from redraft.core.merge import Take
 from redraft.units.sheet.formula.grid import Host
+from redraft.units.sheet.merge.making_room import give_draft_new_lines
 from redraft.units.sheet.merge.sides import Side, Sides
-from redraft.units.sheet.moves import remap_formula
-from redraft.units.sheet.rewriting import rewrite_cells
 
 _SHOWN_VALUES = 12
 
@@ -26,7 +20,7 @@ def separate_appended(sides: Sides) -> None:
         position = sides.lined_up(sheet.id).rows.position
         for block in _consecutive(sides, sheet.id, list(trunk)) if shared else ():
             if rows := sorted(set(shared) & set(block), key=lambda row: position(row) or 0):
-                _give_draft_new_rows(sides, sheet.id, rows, after=block[-1])
+                give_draft_new_lines(sides, sheet.id, "rows", rows, after=block[-1])
 
 
 def settle_shared_rows(sides: Sides) -> None:
@@ -52,26 +46,37 @@ def settle_shared_rows(sides: Sides) -> None:
             sides.warn("shared-row", (sheet, (block[0], 0, block[-1], 0)), message)
     for sheet, cells in clashing.items():
         for block in _consecutive(sides, sheet, list(cells)):
-            _settle_block(sides, sheet, block, [at for row in block for at in cells[row]])
+            _settle_block(sides, sheet, "rows", block, [at for row in block for at in cells[row]])
 
 
-def _settle_block(sides: Sides, sheet_id: int, rows: list[int], cells: list[Host]) -> None:
+def settle_shared_columns(sides: Sides) -> None:
+    """Two new columns in one place are one decision, not one for each cell."""
+    shared: dict[int, dict[int, list[Host]]] = defaultdict(lambda: defaultdict(list))
+    for at in sorted((sides.trunk.changed & sides.draft.changed) - sides.decided.keys()):
+        is_filled = all(side.has(at) and not side.cell(at).is_blank for side in (sides.trunk, sides.draft))
+        if is_filled and sides.base.cell(at).is_blank and not sides.hold_the_same(sides.trunk, sides.draft, at):
+            shared[at.sheet][at.column].append(at)
+    for sheet, cells in shared.items():
+        empty = [id for id in cells if len(cells[id]) > 1 and not sides.lined_up(sheet).column_has_content(id)]
+        for block in _consecutive(sides, sheet, empty, "columns"):
+            _settle_block(sides, sheet, "columns", block, [at for id in block for at in cells[id]])
+
+
+def _settle_block(sides: Sides, sheet_id: int, name: str, ids: list[int], cells: list[Host]) -> None:
     sheet = sides.lined_up(sheet_id)
     cells.sort(key=lambda at: (sheet.rows.position(at.row) or 0, sheet.columns.position(at.column) or 0))
     columns = sorted({at.column for at in cells}, key=lambda id: sheet.columns.position(id) or 0)
     written: list[Any] = [[side.plain(at) for at in cells] for side in (sides.trunk, sides.draft)]
     shown = [values[0] if len(cells) == 1 else values[:_SHOWN_VALUES] for values in written]
-    message = (
-        "Trunk and the draft both filled {where}, which was empty. Keeping both puts the draft's rows under trunk's."
-    )
-    where = sheet_id, (rows[0], columns[0], rows[-1], columns[-1])
+    theirs, ours = (side.shown(cells[0]) + " and more" * (len(cells) > 1) for side in (sides.trunk, sides.draft))
+    message = f"{{where}} was empty. Trunk wrote {theirs} there, and the draft {ours}. "
+    message += f"Keeping both puts the draft's {name} {'under' if name == 'rows' else 'right of'} trunk's."
+    where = sheet_id, (cells[0].row, columns[0], cells[-1].row, columns[-1])
     key = cells, digest(written) if len(cells) > _SHOWN_VALUES else None
-    if len(cells) == 1:
-        resolution = sides.decide(key, "value", where, message, [None, *shown], "both", "value")
-    else:
-        resolution = sides.decide(key, "value", where, message, [None, *shown], "both")
+    more: tuple[Take, ...] = ("both", "value") if len(cells) == 1 else ("both",)
+    resolution = sides.decide(key, "value", where, message, [None, *shown], *more)
     if resolution.take == "both":
-        _give_draft_new_rows(sides, sheet_id, rows, after=rows[-1])
+        give_draft_new_lines(sides, sheet_id, name, ids, after=ids[-1])
         sides.find_changes()
     else:
         sides.decided |= dict.fromkeys(cells, resolution)
@@ -90,66 +95,7 @@ def _by_row(side: Side) -> dict[tuple[int, int], list[Host]]:
     return rows
 
 
-def _consecutive(sides: Sides, sheet: int, rows: list[int]) -> list[list[int]]:
-    placed = sorted((sides.lined_up(sheet).rows.position(row) or 0, row) for row in rows)
+def _consecutive(sides: Sides, sheet: int, ids: list[int], name: str = "rows") -> list[list[int]]:
+    placed = sorted((sides.lined_up(sheet).axis(name).position(id) or 0, id) for id in ids)
     runs = groupby(enumerate(placed), key=lambda entry: entry[1][0] - entry[0])
-    return [[row for _, (_, row) in run] for _, run in runs]
-
-
-def _give_draft_new_rows(sides: Sides, sheet_id: int, rows: list[int], after: int) -> None:
-    """As if the draft had inserted rows after `after` and written there what it wrote in `rows`."""
-    draft, base = sides.draft, sides.lined_up(sheet_id)
-    # The same merge must give the same ids, since a preview is made again when it is merged.
-    candidates = (FIRST_FRESH_ID + int(digest(sheet_id, rows, attempt)[:12], 16) for attempt in count())
-    first = next(id for id in candidates if not base.rows.knows(id))
-    new = dict(zip(rows, count(first)))
-    wide = base.rows.insert((base.rows.position(after) or 0) + 1, len(rows), first)
-    for side in sides.all:
-        side.lined_up.sheet_by_id(sheet_id).put_axes(rows=wide)
-    own, sheet = draft.own.sheet_by_id(sheet_id), draft.lined_up.sheet_by_id(sheet_id)
-    own.put_axes(rows=own.rows.including(wide).with_life([range(first, first + len(rows))], alive=True))
-
-    def remap(on: int, box: IdBox) -> tuple[int, IdBox]:
-        return on, (new.get(box[0], box[0]), box[1], new.get(box[2], box[2]), box[3]) if on == sheet_id else box
-
-    def followed(formula: Bound, host: Host) -> Bound:
-        return remap_formula(formula, host, remap)
-
-    draft.known = {}
-    changed = changed_cells(sides.base.lined_up, draft.lined_up)
-    rewrite_cells(draft.lined_up, [at for at in changed if not sides.hold_the_same(sides.base, draft, at)], followed)
-    for old, feature in list(changed_features(sides.base.lined_up, draft.lined_up)):
-        if feature:
-            record, kept = feature.bound(), old.bound()["refs"] if old else {}
-            refs = dict(record["refs"])
-            for slot, ref in refs.items():
-                if ref != kept.get(slot) and isinstance(ref, bytes):
-                    refs[slot] = followed(ref, Host(feature.owner.id))
-                elif ref != kept.get(slot) and slot.startswith("areas"):
-                    refs[slot] = [list(remap(feature.owner.id, tuple(box))[1]) for box in ref]
-                elif ref != kept.get(slot) and slot.startswith("noteRow") and feature.owner.id == sheet_id:
-                    refs[slot] = new.get(ref, ref)
-            feature.owner.put_feature(feature.kind, feature.id, record | {"refs": refs})
-    for row, new_row in new.items():
-        cells = dict(sheet.row(row))
-        for column, cell in cells.items():
-            if formula := cell.formula:
-                source = rewrite.rehost(
-                    sheet.bound(formula, row, column), Host(sheet_id, row, column), Host(sheet_id, new_row, column)
-                )
-                array = formula.array and remap(sheet_id, formula.array)[1]
-                cells[column] = cell._replace(formula=formula._replace(source=source, offset=(0, 0), array=array))
-        sheet.row_formats.put(new_row, sheet.row_formats.get(row))
-        sheet.row_formats.put(row, base.row_formats.get(row))
-        sheet.put_cells(new_row, cells)
-        sheet.put_cells(row, {column: base.row(row).get(column) for column in cells})
-        editor = draft.lined_up.editor
-        editor.put(sheet.appended_collection, new_row, editor.get(sheet.appended_collection, row))
-        editor.put(sheet.appended_collection, row, sides.base.own.editor.get(sheet.appended_collection, row))
-    for index, move in enumerate(draft.moves):
-        taken = [new.get(row, row) for row in move.rows] if move.sheet == sheet_id else move.rows
-        given = [new.get(row, row) for row in move.to_rows] if move.to_sheet == sheet_id else move.to_rows
-        draft.moves[index] = msgspec.structs.replace(move, rows=taken, to_rows=given)
-    draft.pasted_over = {
-        at._replace(row=new.get(at.row, at.row)) if at.sheet == sheet_id else at for at in draft.pasted_over
-    }
+    return [[id for _, (_, id) in run] for _, run in runs]

@@ -10,10 +10,13 @@ from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell, IdBox
 from redraft.units.sheet.compare import changed_cells, has_cell, plain_content, same_content, widen
-from redraft.units.sheet.formula.address import GRID, Area
+from redraft.units.sheet.describe import quoted
+from redraft.units.sheet.formula.address import GRID, MAX_COLUMNS, MAX_ROWS, Area
 from redraft.units.sheet.formula.grid import Host
+from redraft.units.sheet.labels import Labels
 from redraft.units.sheet.moves import Move, moves_between
-from redraft.units.sheet.places import location_of, place_of
+from redraft.units.sheet.places import line_words, location_of, place_of
+from redraft.units.sheet.shown import display_text, is_number
 from redraft.units.sheet.worksheet import Worksheet
 
 WHOLE_SHEET: IdBox = (0, 0, 0, 0)
@@ -49,14 +52,30 @@ class Side:
 
     def plain(self, at: Host) -> Any:
         """A cell's value, or its formula as this side reads it."""
-        book = self.own if self.has(at) and not self.replayed else self.lined_up
-        return plain_content(book.sheet_by_id(at.sheet), at.row, at.column, self.cell(at))
+        return plain_content(self._reading(at), at.row, at.column, self.cell(at))
+
+    def shown(self, at: Host) -> str:
+        """The same inside a sentence, with a number as its format shows it."""
+        cell = self.cell(at)
+        is_formatted = is_number(cell.value) and "number_format" in self.lined_up.styles.get(cell.style)
+        return (is_formatted and not cell.formula and display_text(self.lined_up, cell).strip()) or quoted(
+            self.plain(at)
+        )
+
+    def name_of(self, at: Host) -> str:
+        """Such as `Data!B3`."""
+        sheet = self._reading(at)
+        return location_of(sheet, sheet.area(at[1:] * 2) or GRID)
+
+    def _reading(self, at: Host) -> Worksheet:
+        return (self.own if self.has(at) and not self.replayed else self.lined_up).sheet_by_id(at.sheet)
 
 
 class Sides:
     """`result` starts as trunk once the cells are lined up, and takes in the draft's edits."""
 
     def __init__(self, base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter) -> None:
+        base = with_shared_sheets(base, trunk, draft)
         self.base = Side("base", Book(base), Book(base), [])
         self.trunk = Side("trunk", Book(trunk), Book(trunk), moves_between(base, trunk))
         self.draft = Side("draft", Book(draft), Book(draft), moves_between(base, draft))
@@ -66,6 +85,7 @@ class Sides:
         self.trunk_names = {sheet.id: sheet.name for sheet in self.trunk.own.sheets()}
         self.decided: dict[Host, Resolution] = {}
         self._arbiter = arbiter
+        self._labels: dict[Worksheet, Labels] = {}
         self._reports: list[tuple[Conflict | Notice | None, int, IdBox]] = []
         widen([side.lined_up for side in self.all], [*self.trunk.moves, *self.draft.moves])
 
@@ -84,7 +104,7 @@ class Sides:
     def is_guessed(self, at: Host) -> bool:
         """Whether an update from a file, on just one side, had to guess which row this is."""
         marks = [side.own.editor.get(self.lined_up(at.sheet).guessed_collection, at.row) for side in self.all]
-        return marks[1] != marks[2]
+        return bool(marks[1] != marks[2])
 
     def hold_the_same(self, left: Side, right: Side, at: Host) -> bool:
         return same_content(self.lined_up(at.sheet), at.row, at.column, left.cell(at), right.cell(at))
@@ -131,14 +151,35 @@ class Sides:
             if report is None:
                 self._arbiter.agree(location)
                 continue
-            report.message = report.message.replace(
-                "{where}", f"the sheet “{location}”" if found and found[1] == GRID else location, 1
-            )
+            report.message = report.message.replace("{where}", self._in_words(*found) if found else "the workbook", 1)
             report.place = found and place_of(*found)
             if isinstance(report, Conflict):
                 report.location = location
             else:
                 self._arbiter.warn(report)
+
+    def _in_words(self, sheet: Worksheet, area: Area) -> str:
+        """`Data!B3 (Ink · Price)`, `row 3 (Ink) of “Data”` or `the sheet “Data”`."""
+        if area == GRID:
+            return f"the sheet “{sheet.name}”"
+        labels = self._labels.setdefault(sheet, Labels(sheet))
+        if area.width == MAX_COLUMNS:
+            words, label = line_words(area.top, area.bottom, "rows"), area.height == 1 and labels.of_row(area.top)
+        elif area.height == MAX_ROWS:
+            words, label = line_words(area.left, area.right, "columns"), area.width == 1 and labels.of_column(area.left)
+        else:
+            label = area.size == 1 and labels.of_cell(area.top, area.left)
+            return location_of(sheet, area) + (f" ({label})" if label else "")
+        return f"{words}{f' ({label})' if label else ''} of “{sheet.name}”"
+
+
+def with_shared_sheets(base: Snapshot, *sides: Snapshot) -> Snapshot:
+    """A deleted sheet that both sides brought back is one that they share, as it was when it went."""
+    book, others = Book(base), [Book(side) for side in sides]
+    for sheet in book.all_sheets():
+        if sheet.deleted and not any(other.sheet_by_id(sheet.id).deleted for other in others):
+            book.put_sheet(sheet.id, sheet.record | {"deleted": None})
+    return book.snapshot()
 
 
 def one_cell(at: Host) -> tuple[int, IdBox]:

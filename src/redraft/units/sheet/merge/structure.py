@@ -8,22 +8,21 @@ from redraft.core.ids import digest
 from redraft.core.merge import merge_fields
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import IdBox
-from redraft.units.sheet.compare import AXIS_NAMES, changed_features
-from redraft.units.sheet.describe import describe_feature, quoted
+from redraft.units.sheet.compare import AXIS_NAMES, changed_features, has_line_style
+from redraft.units.sheet.describe import describe_feature, some_values
+from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.bound import Link, linked_sheets, unpack
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.formula.lexer import Kind, tokenize
 from redraft.units.sheet.formula.references import NO_AREA
 from redraft.units.sheet.formula.structured import parse_structured
+from redraft.units.sheet.kinds import KINDS
 from redraft.units.sheet.merge.sides import WHOLE_SHEET, Side, Sides
 from redraft.units.sheet.objects.table_references import tables_by_name
 from redraft.units.sheet.places import band
-from redraft.units.sheet.shown import json_value
 from redraft.units.sheet.worksheet import Worksheet
-from redraft.units.sheet.formula.address import Area
 
-_SHOWN_VALUES = 12
-_SHEET_FIELDS = {"name": "renamed", "order": "moved", "state": "hid"}
+_SHEET_ACTS = {"name": "renamed it “{}”", "order": "moved it to position {}", "state": "made it {}"}
 
 
 def merge_structure(sides: Sides) -> None:
@@ -53,7 +52,8 @@ def _sheet_record(sides: Sides, id: int) -> dict[str, Any]:
             if path[0] == "order"
             else records
         )
-        message = f"Trunk and the draft both {_SHEET_FIELDS[path[0]]} {{where}}, in different ways."
+        acts = [_SHEET_ACTS[path[0]].format(value) for value in values]
+        message = f"Both changed the sheet “{base.name}”: trunk {acts[1]}, and the draft {acts[2]}."
         return records[1 + (sides.decide((id, path), "sheet", (id, WHOLE_SHEET), message, values).take == "draft")]
 
     return dict(merge_fields(base.record, trunk.record, draft.record, clash))
@@ -73,13 +73,10 @@ class _Uses:
         for at in sorted(user.changed):
             if user.has(at) and not self._is_there(at.sheet, at[1:] * 2):
                 if sides.wrote(user, at):
-                    self._note(
-                        at.sheet,
-                        at[1:] * 2,
-                        "cleared a cell" if user.cell(at).is_blank else f"wrote {quoted(user.plain(at))}",
-                    )
-                elif sides.base.has(at) and user.cell(at).style != sides.base.cell(at).style:
-                    self._note(at.sheet, at[1:] * 2, "formatted cells")
+                    act = "cleared" if user.cell(at).is_blank else f"wrote {user.shown(at)} in"
+                    self._note(at.sheet, at[1:] * 2, f"{act} {user.name_of(at)}")
+                elif sides.base.has(at) and _is_restyled(sides.base, user, at):
+                    self._note(at.sheet, at[1:] * 2, "formatted cells there")
         for at, formula in sides.formulas_written(user):
             old = sides.base.cell(at).formula
             self._note_references(formula, old and sides.lined_up(at.sheet).bound(old, *at[1:]), at, "")
@@ -90,7 +87,7 @@ class _Uses:
         for before, feature in changed_features(sides.base.lined_up, self._user.lined_up):
             if feature is None or (feature.owner.id and self._user.own.sheet_by_id(feature.owner.id).deleted):
                 continue
-            owner, words = feature.owner.id, f"set {describe_feature(feature)}"
+            owner, words = feature.owner.id, f"set the {KINDS[feature.kind].noun} ({describe_feature(feature)})"
             old = before.bound()["refs"] if before else {}
             self._note(owner, WHOLE_SHEET, words)
             for slot, ref in feature.bound()["refs"].items():
@@ -110,7 +107,9 @@ class _Uses:
                     lined_up.book.snapshot(), sheet.formats(name).collection
                 )
                 for id, _, _ in changes:
-                    self._note(sheet.id, (id, 0, id, 0) if name == "rows" else (0, id, 0, id), f"formatted {name}")
+                    self._note(
+                        sheet.id, (id, 0, id, 0) if name == "rows" else (0, id, 0, id), "changed its size or format"
+                    )
                 self._note_revived(lined_up, base, name)
         for move in self._user.moves:
             self._note(move.sheet, WHOLE_SHEET, "sorted cells")
@@ -135,16 +134,19 @@ class _Uses:
             box = WHOLE_SHEET if link.flags & NO_AREA else (top or 0, left or 0, bottom or 0, right or 0)
             for sheet in linked_sheets(link, self._user.own, host):
                 if not self._is_there(sheet.id, box):
-                    self._note(sheet.id, box, words or f"wrote {quoted(self._user.plain(host))}, which refers to it")
+                    self._note(sheet.id, box, words or self._reference_words(host))
 
     def _note_table_columns(self, text: str, host: Host, words: str) -> None:
         book = self._user.own
         for reference in (parse_structured(token.text) for token in tokenize(text) if token.kind is Kind.STRUCTURED):
             if (table := tables_by_name(book).get(reference.table.lower())) and (area := reference.area(table)):
-                words = words or f"wrote {quoted(self._user.plain(host))}, which refers to it"
+                words = words or self._reference_words(host)
                 _, left, _, right = book.sheet_by_id(table.sheet).box(area)
                 for id in (left, right) if reference.columns else (0,):
                     self._note(table.sheet, (0, id, 0, id), words)
+
+    def _reference_words(self, host: Host) -> str:
+        return f"used it in the formula {self._user.shown(host)} in {self._user.name_of(host)}"
 
     def _is_there(self, sheet_id: int, box: IdBox) -> bool:
         sheet = self._merged.sheet_by_id(sheet_id)
@@ -159,6 +161,13 @@ class _Uses:
         for name, across in (("rows", (box[0], 0, box[2], 0)), ("columns", (0, box[1], 0, box[3]))):
             for id in {*across} - {0} if sheet.area(across) is None else ():
                 self.found[sheet_id, name][id].append(words)
+
+
+def _is_restyled(base: Side, side: Side, at: Host) -> bool:
+    """Formatting a whole column is no edit to each of the rows that cross it."""
+    old, new = (each.lined_up.sheet_by_id(at.sheet) for each in (base, side))
+    before, after = base.cell(at), side.cell(at)
+    return before.style != after.style and not has_line_style(old, new, at.row, at.column, before, after)
 
 
 def _keep_what_is_used(sides: Sides, merged: Book, deleter: Side, user: Side) -> None:
@@ -206,7 +215,4 @@ def _settle(sides: Sides, deleter: Side, user: Side, deleted: tuple[int, str, ra
 
 def _contents(side: Side, sheet_id: int, box: IdBox) -> Any:
     sheet = side.lined_up.sheet_by_id(sheet_id)
-    if box == WHOLE_SHEET or not (area := sheet.area(box)):
-        return sheet.name
-    cells = sheet.cells(area._replace(bottom=min(area.bottom, area.top + 200)))
-    return [json_value(sheet.book, cell) for _, _, cell in cells if cell.value is not None][:_SHOWN_VALUES]
+    return some_values(sheet, area) if box != WHOLE_SHEET and (area := sheet.area(box)) else sheet.name

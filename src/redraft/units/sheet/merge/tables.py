@@ -1,14 +1,26 @@
-"""A table that one side made longer: what the other side wrote about all of its rows takes in the new ones too."""
+"""Tables that both sides changed: their columns pair up by id, and they take in the rows that either added."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from redraft.ooxml import xml
+from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.compare import changed_cells, changed_features
+from redraft.units.sheet.features import Feature, Links
+from redraft.units.sheet.formula.address import parse_area
+from redraft.units.sheet.markup import whole
+from redraft.units.sheet.merge.markup import KEY, merge_into
 from redraft.units.sheet.merge.sides import Sides
 from redraft.units.sheet.objects.common import sheet_of
 from redraft.units.sheet.objects.growth import Growth
-from redraft.units.sheet.table_columns import data_rows
+from redraft.units.sheet.table_columns import column_elements, data_rows
 
 
 def grow_alike(sides: Sides) -> None:
-    """It also keeps two sides that each extended a sum over their own rows from conflicting."""
+    """What one side wrote about all of a table's rows takes in the other's new ones too.
+
+    That also keeps two sides that each extended a sum over their own rows from conflicting.
+    """
     base = sides.base.lined_up
     for side, other in sides.pairs:
         for table in list(side.lined_up.all_features("table")):
@@ -20,3 +32,48 @@ def grow_alike(sides: Sides) -> None:
             if data.top == after.top and before.bottom <= data.bottom < after.bottom:
                 features = (new for _, new in changed_features(base, side.lined_up) if new)
                 Growth(sheet_of(table), data, after.bottom).apply(list(changed_cells(base, side.lined_up)), features)
+
+
+def grow_together(versions: Sequence[xml.Element]) -> None:
+    """Gives three versions of a table or filter the cells of both sides, if each only made it larger."""
+    base, trunk, draft = (parse_area(version.get("ref", "")) for version in versions)
+    if trunk.covers(base) and draft.covers(base):
+        for version in versions:
+            version.set("ref", str(around_all([trunk, draft])))
+
+
+def merge_table(versions: Sequence[Feature], links: Links) -> dict[str, Any]:
+    """The fields of the merged record."""
+    sheet, elements = sheet_of(versions[1]), [_keyed(version) for version in versions]
+    grow_together(elements)
+    if len(filters := [found for element in elements for found in element.iterfind("{*}autoFilter")]) == len(elements):
+        grow_together(filters)
+    merge_into(*elements)
+    merged, area = elements[1], parse_area(elements[1].get("ref", ""))
+    by_id = {int(column.attrib.pop(KEY)): column for column in column_elements(merged)}
+    ids = [id for id in sheet.columns.ids(area.left, area.right) if id in by_id]
+    numbers, names = set[int](), set[str]()
+    for column in (by_id[id] for id in ids):
+        if (number := whole(column.get("id"))) in numbers:
+            number = max(*numbers, *(whole(each.get("id")) for each in by_id.values())) + 1
+        # The header names a column again once the cells are merged.
+        name = "" if column.get("name", "").casefold() in names else column.get("name", "")
+        column.attrib.update({"id": str(number), "name": name})
+        numbers.add(number)
+        names.add(name.casefold())
+    for listing in merged.iterfind("{*}tableColumns"):
+        listing[:] = [by_id[id] for id in ids]
+        listing.set("count", str(len(ids)))
+    fields = sheet.encode_feature(merged, links)
+    fields["refs"] |= {f"tableColumn:{index}": id for index, id in enumerate(ids)}
+    return fields
+
+
+def _keyed(table: Feature) -> xml.Element:
+    element, columns = table.element(), sheet_of(table).columns
+    ids = (id for slot, id in table.bound()["refs"].items() if slot.startswith("tableColumn") and columns.position(id))
+    for column, id in zip(column_elements(element), ids, strict=True):
+        column.set(KEY, str(id))
+    for listing in element.iterfind("{*}tableColumns"):
+        listing.set("count", "")
+    return element

@@ -7,7 +7,7 @@ from redraft.core.snapshot import Snapshot
 from redraft.units.sheet import calc
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell
-from redraft.units.sheet.compare import changed_features, has_cell, owner_of
+from redraft.units.sheet.compare import changed_features, owner_of, same_content
 from redraft.units.sheet.describe import describe_feature, quoted
 from redraft.units.sheet.edits.contents import host_at
 from redraft.units.sheet.edits.sheets import spare_name
@@ -18,6 +18,7 @@ from redraft.units.sheet.kinds import KINDS
 from redraft.units.sheet.merge.features import where_is
 from redraft.units.sheet.merge.sides import WHOLE_SHEET, Side, Sides, one_cell
 from redraft.units.sheet.table_columns import data_rows, table_name
+from redraft.units.sheet.worksheet import Worksheet
 
 _TAKING_ROOM = ("mergeCell", "table", "pivotTable")
 _ONE_TO_A_CELL = ("comment", "hyperlink", "dataValidation")
@@ -31,6 +32,8 @@ def validate(sides: Sides) -> None:
     _check_some_sheet_shows(sides)
     changed = {side: list(_changed_by(sides, side)) for side in (sides.trunk, sides.draft)}
     _check_rival_features(sides, changed)
+    for side, other in sides.pairs:
+        _check_arrays(sides, side, other, changed[other])
     for side, other in sides.pairs:
         _check_covered_cells(sides, side, other, changed[side])
         _check_headers(sides, side, other, changed[side])
@@ -49,7 +52,8 @@ def break_cycles(sides: Sides, trunk: Snapshot, draft: Snapshot, merged: Snapsho
         first = written[sides.draft][0]
         values = [sides.base.plain(first), sides.trunk.plain(written[sides.trunk][0]), sides.draft.plain(first)]
         message = (
-            f"The draft's {quoted(values[2])} in {{where}} and trunk's {quoted(values[1])} would depend on each other."
+            f"The draft's {quoted(values[2])} in {{where}} and trunk's {quoted(values[1])} in "
+            f"{sides.trunk.name_of(written[sides.trunk][0])} would make a circular reference."
         )
         winner, loser = sides.winner(sides.decide(list(written.values()), "cycle", one_cell(first), message, values))
         for at in written[loser]:
@@ -131,25 +135,56 @@ def _check_rival_features(sides: Sides, changed: dict[Side, list[Changed]]) -> N
         _take_back(sides, sides.winner(resolution)[1], *(theirs if resolution.take == "draft" else ours))
 
 
+def _arrays_of(sides: Sides, side: Side) -> list[tuple[Worksheet, Area]]:
+    """The array formulas of the result that this side wrote."""
+    found = ((sheet, area) for sheet in sides.result.sheets() for area in sheet.array_areas())
+    firsts = ((host_at(sheet, *area[:2]), sheet, area) for sheet, area in found)
+    return [
+        (sheet, area)
+        for at, sheet, area in firsts
+        if sides.wrote(side, at) and same_content(sheet, *at[1:], side.cell(at), sheet.cell_by_id(*at[1:]))
+    ]
+
+
+def _check_arrays(sides: Sides, side: Side, other: Side, changed: list[Changed]) -> None:
+    """One side's array formula, where the other put a table, merged cells or another array formula."""
+    for sheet, area in _arrays_of(sides, side):
+        entries = (entry for entry in changed if entry[1].owner is sheet and entry[1].kind in _TAKING_ROOM)
+        rivals: list[tuple[Area, Changed | None]] = [
+            (each[1].areas()[0], each) for each in entries if _is_kept(each[1])
+        ]
+        rivals += [(block, None) for on, block in _arrays_of(sides, other) if on is sheet and block != area]
+        for block, entry in (rival for rival in rivals if rival[0].overlap(area)):
+            first, noun = host_at(sheet, *area[:2]), KINDS[entry[1].kind].noun if entry else "array formula"
+            message = f"{side.words.capitalize()} put one array formula in {{where}}, across {other.words}'s {noun}."
+            values = [None, *(side.plain(first) if each is side else str(block) for each in (sides.trunk, sides.draft))]
+            resolution = sides.decide((first, block), "formula", (sheet.id, sheet.box(area)), message, values)
+            if sides.winner(resolution)[0] is other:
+                _put_content(sides.result, first, other.cell(first))
+                break
+            if entry:
+                _take_back(sides, other, *entry)
+            else:
+                _put_content(sides.result, rival := host_at(sheet, *block[:2]), side.cell(rival))
+
+
 def _check_covered_cells(sides: Sides, side: Side, other: Side, changed: list[Changed]) -> None:
     """One side merged cells, or spread an array formula over them, and the other wrote in them."""
     covers: list[tuple[int, Area, Changed | None]]
     covers = [(entry[1].owner.id, entry[1].areas()[0], entry) for entry in changed if entry[1].kind == "mergeCell"]
-    for sheet in sides.result.sheets():
-        arrays = (area for area in sheet.array_areas() if sides.wrote(side, Host(sheet.id, *sheet.box(area)[:2])))
-        covers += [(sheet.id, area, None) for area in arrays]
-    written = [at for at in sorted(other.changed) if has_cell(sides.result, at) and other.has(at)] if covers else []
+    covers += [(sheet.id, area, None) for sheet, area in _arrays_of(sides, side)]
     for sheet_id, area, entry in covers:
         sheet = sides.result.sheet_by_id(sheet_id)
-        placed = ((at, sheet.area(at[1:] * 2)) for at in written if at.sheet == sheet_id)
-        inside = (at for at, spot in placed if spot and area.covers(spot) and spot[:2] != area[:2])
-        hidden = [at for at in inside if sides.wrote(other, at) and not sheet.cell_by_id(*at[1:]).is_blank]
+        filled = (place for *place, cell in sheet.cells(area, results=False) if not cell.is_blank)
+        inside = (host_at(sheet, *place) for place in filled if tuple(place) != area[:2])
+        # A sort may have brought the value there, too.
+        hidden = [
+            at for at in inside if not side.has(at) or side.own.sheet_by_id(sheet_id).cell_by_id(*at[1:]).is_blank
+        ]
         if not hidden or (entry and not _is_kept(entry[1])):
             continue
         act = "merged {where} into one cell" if entry else "put one array formula in {where}"
-        message = (
-            f"{side.words.capitalize()} {act}, and {other.words} wrote {quoted(other.plain(hidden[0]))} inside it."
-        )
+        message = f"{side.words.capitalize()} {act}, and {other.words} put {quoted(other.plain(hidden[0]))} inside it."
         values = [None, *(str(area) if each is side else other.plain(hidden[0]) for each in (sides.trunk, sides.draft))]
         resolution = sides.decide(
             hidden, "merged-cells" if entry else "formula", (sheet_id, sheet.box(area)), message, values

@@ -7,14 +7,15 @@ from typing import Any
 from redraft.units.sheet import calc
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell, Formula, same_value
-from redraft.units.sheet.compare import changed_columns, has_cell
+from redraft.units.sheet.compare import AXIS_NAMES, changed_columns, has_cell
 from redraft.units.sheet.describe import quoted
+from redraft.units.sheet.edits.contents import host_at
 from redraft.units.sheet.formula import bound, rewrite
-from redraft.units.sheet.formula.address import Area
+from redraft.units.sheet.formula.address import GRID, Area
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.merge.sides import Side, Sides, one_cell
 from redraft.units.sheet.moves import Move
-from redraft.units.sheet.places import location_of
+from redraft.units.sheet.places import band, location_of
 from redraft.units.sheet.table_columns import data_rows, table_at
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -57,11 +58,11 @@ def _changed_values(old: Book, new: Book, sheet_id: int, moves: list[Move]) -> I
         for row, columns in changed_columns(old, new, collection).items()
         for column in columns
     }
-    for ids in before.rows.only_here(after.rows) if not after.deleted else ():
-        for first, last in before.rows.spans_of(ids):
-            cells.update(
-                Host(sheet_id, row, column) for _, row, found in before.scan_rows(first, last) for column in found
-            )
+    gone = (
+        [GRID] if after.deleted else [band(*span, name) for name in AXIS_NAMES for span in _gone(before, after, name)]
+    )
+    for area in gone if not before.deleted else ():
+        cells.update(host_at(before, row, column) for row, column, _ in before.cells(area))
     for at in cells:
         now = at
         for move in moves:
@@ -70,6 +71,11 @@ def _changed_values(old: Book, new: Book, sheet_id: int, moves: list[Move]) -> I
         value = new.sheet_by_id(now.sheet).value_by_id(*now[1:]) if has_cell(new, now) else None
         if not same_value(was, value):
             yield at, was, value
+
+
+def _gone(before: Worksheet, after: Worksheet, name: str) -> Iterator[tuple[int, int]]:
+    for ids in before.axis(name).only_here(after.axis(name)):
+        yield from before.axis(name).spans_of(ids)
 
 
 def mind_added_rows(sides: Sides) -> None:

@@ -31,6 +31,7 @@ def merge(base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, re
     grow_alike(sides)
     sides.find_changes()
     rows.settle_shared_rows(sides)
+    rows.settle_shared_columns(sides)
     sides.result = result = Book(sides.trunk.lined_up.snapshot())
     for move in sides.trunk.replayed:
         log_move(result, move)

@@ -14,6 +14,7 @@ from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS
 from redraft.units.sheet.formula.bound import bind
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.formula.storage import to_typed
+from redraft.units.sheet.markup import decimal
 from redraft.units.sheet.reread.styles import StyleReader
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -119,19 +120,10 @@ def _take_line_formats(sheet: Worksheet, saved: Worksheet, name: str, styles: St
         if (style := styles.take(old.get("style", 0), new.get("style", 0))) != old.get("style", 0):
             changes["style"] = style
         before, after = (each.get("size") if each.get("custom") or name == "columns" else None for each in (old, new))
-        noise = (
-            0
-            if styles.is_same_program
-            else _HEIGHT_NOISE
-            if name == "rows"
-            else max(_WIDTH_NOISE * (before or usual or 0), 0.3)
-        )
-        sizes = before or usual, after or usual
-        if (
-            sizes[0] != sizes[1]
-            and not new.get("hidden")
-            and (None in sizes or abs(sizes[0] - sizes[1]) > noise + 0.01)
-        ):
+        before, after = before or usual, after or usual
+        noise = _HEIGHT_NOISE if name == "rows" else max(_WIDTH_NOISE * (before or 0), 0.3)
+        is_near = before is not None and after is not None and abs(before - after) <= noise * (usual is not None) + 0.01
+        if before != after and not is_near and not new.get("hidden"):
             changes |= {"size": new.get("size"), "custom": new.get("custom")}
         if changes:
             lines.update(axis.ids(first, stop - 1), **changes)
@@ -142,5 +134,5 @@ def _default_size(saved: Worksheet, name: str) -> float:
     return (
         saved.default_column_width()
         if name == "columns"
-        else float(0 if sizes is None else sizes.get("defaultRowHeight", 0))
+        else decimal(None if sizes is None else sizes.get("defaultRowHeight"))
     )

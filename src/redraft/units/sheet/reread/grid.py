@@ -28,7 +28,7 @@ def marks(sheet: Worksheet, values_only: bool) -> Grid:
 
 def restructure(sheet: Worksheet, old: Grid, new: Grid) -> list[int]:
     """Returns the ids of the rows that could only be paired by guessing."""
-    columns = align(*(_columns(grid, other) for grid, other in ((old, new), (new, old)))).kept
+    columns = align(_columns(old, new), _columns(new, old)).kept
     rows = align(
         _rows(old, {at + 1: at for at in columns}), _rows(new, {to + 1: at for at, to in columns.items()}), True
     )
