@@ -1,11 +1,14 @@
-"""Changes to the copy of a part that the engine is given, for what it does not do by itself."""
+"""Changes to the copy of a part that the engine is given, and to its result, for what it does not do by itself."""
 
 import html
 import math
 import re
+from itertools import accumulate
+
+from msgspec.structs import replace
 
 from redraft.render.fonts import split_by_face
-from redraft.render.slides.display import PX, Run
+from redraft.render.slides.display import PX, Line, Primitive, Run
 
 _STRUCK = re.compile(rb'(<a:rPr(?![^>]* spc=)[^>]* strike="(?:sng|dbl)Strike")')
 _MARK = 0.01
@@ -15,12 +18,17 @@ _MARK = 0.01
 _COMPLEX = re.compile(rb"[\xd8-\xdf]|\xe0[\xa0-\xbf]|\xe1[\x80-\x82]")
 _RUN = re.compile(r"<a:r>(?:<a:rPr([^>]*?)(?:/>|>(.*?)</a:rPr>))?<a:t>([^<]*)</a:t></a:r>", re.DOTALL)
 _FOCUS = re.compile(rb'<a:path path="\w+"><a:fillToRect([^>]*)/></a:path>')
+_RUN_PROPERTIES = re.compile(rb"<a:rPr([^>]*)(?<!/)>(.*?)</a:rPr>", re.DOTALL)
+_FILL = re.compile(rb"<a:(solid|grad)Fill\b.*?</a:\1Fill>", re.DOTALL)
+_LINK_FILL = b'<a:solidFill><a:schemeClr val="hlink"/></a:solidFill>'
 _LATIN = re.compile(r"<a:latin [^>]*/>")
 
 
 def adapted(part: bytes) -> bytes:
     if b'Strike"' in part:
         part = _STRUCK.sub(rb'\1 spc="1"', part)
+    if b"<a:hlinkClick" in part:
+        part = _RUN_PROPERTIES.sub(_as_link, part)
     part = _FOCUS.sub(_as_linear, part)
     if not part.isascii() and part.startswith(b"<") and _COMPLEX.search(part):
         part = _RUN.sub(_in_fonts_that_have_them, part.decode(errors="replace")).encode()
@@ -29,6 +37,35 @@ def adapted(part: bytes) -> bytes:
 
 def is_struck(run: Run) -> bool:
     return 0 < run.letter_spacing_px * PX < 1.5 * _MARK
+
+
+def with_bullets_beside_text(primitive: Primitive) -> Primitive:
+    """The engine leaves the bullet of a centred or right-aligned paragraph at the margin."""
+    if primitive.primitives:
+        return replace(primitive, primitives=[*map(with_bullets_beside_text, primitive.primitives)])
+    if not any(len(line.runs) > 1 and line.runs[0].start == line.runs[0].end for line in primitive.lines):
+        return primitive
+    starts = accumulate((len(each.text.encode("utf-16-le")) // 2 + 1 for each in primitive.paragraphs), initial=0)
+    loose = {at for at, each in zip(starts, primitive.paragraphs, strict=False) if each.align in ("center", "right")}
+
+    def placed(line: Line) -> Line:
+        if len(line.runs) < 2 or not (bullet := line.runs[0]).start == bullet.end in loose:
+            return line
+        shift = max(0, line.runs[1].x - bullet.x - bullet.width - bullet.font_size_px / 2)
+        glyphs = [replace(glyph, x=glyph.x + shift) for glyph in bullet.glyphs]
+        return replace(line, runs=[replace(bullet, x=bullet.x + shift, glyphs=glyphs), *line.runs[1:]])
+
+    return replace(primitive, lines=[*map(placed, primitive.lines)])
+
+
+def _as_link(properties: re.Match[bytes]) -> bytes:
+    """Underlined, and in the theme's colour for links unless the link asks for the text's own."""
+    attributes, content = properties.groups()
+    if b"<a:hlinkClick" not in content:
+        return properties[0]
+    if b'hlinkClr val="tx"' not in re.sub(rb' xmlns:\w+="[^"]*"', b"", content):
+        content = _LINK_FILL + _FILL.sub(b"", content)
+    return b'<a:rPr u="sng"%s>%s</a:rPr>' % (re.sub(rb' u="\w+"', b"", attributes), content)
 
 
 def _in_fonts_that_have_them(run: re.Match[str]) -> str:

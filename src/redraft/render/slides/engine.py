@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 import betteroffice_pptx
 import msgspec
+from msgspec.structs import replace
 
 from redraft.core.errors import RedraftError
 from redraft.core.limits import MEGABYTE
 from redraft.render.font_files import FontFile, font_file
-from redraft.render.slides.adapting import adapted
+from redraft.render.slides.adapting import adapted, with_bullets_beside_text
 from redraft.render.slides.display import DisplayList
 
 _TYPEFACE = re.compile(rb':(?:latin|buFont) [^>]*?typeface="([^"+][^"]*)"')
@@ -51,6 +52,7 @@ def lay_out(parts: Mapping[str, bytes]) -> list[Layout]:
     except (betteroffice_pptx.PptxError, msgspec.ValidationError) as error:
         hint = "It can still be edited and exported."
         raise RedraftError("unsupported", f"The slide cannot be laid out: {error}.", hint) from None
+    displays = [replace(each, primitives=[*map(with_bullets_beside_text, each.primitives)]) for each in displays]
     return [Layout(display, families, _assets(display, parts)) for display in displays]
 
 

@@ -1,4 +1,4 @@
-"""A deck of one slide, with only what the layout engine needs to draw it."""
+"""A deck of a few slides, with only what the layout engine needs to draw them."""
 
 import re
 from functools import cache
@@ -13,6 +13,7 @@ from redraft.units.slide.flat import whole
 
 # Charts are drawn apart.
 _NEEDED = re.compile("slideMaster|theme|themeOverride|image|diagram.*|vmlDrawing")
+_LISTED = ("slide", "slideMaster", "tableStyles")
 _MAIN = "ppt/presentation.xml"
 _TYPES = {"xmlns": "http://schemas.openxmlformats.org/package/2006/content-types"}
 
@@ -29,50 +30,54 @@ class Carrier:
             (name for name, (_, type) in deck.origin.parts.items() if "tableStyles" in type), None
         )
 
-    def parts(self, slide: int) -> dict[str, bytes]:
+    def parts(self, slides: list[int]) -> dict[str, bytes]:
+        """For slides that follow one another."""
         deck, package = self._deck, self.package
-        part = write_slide(self._output, slide, None)
-        kinds = {part: "slide"} | ({self._table_styles: "tableStyles"} if self._table_styles else {})
+        kinds = {write_slide(self._output, slide, None): "slide" for slide in slides}
+        waiting = list(kinds)
+        kinds |= {self._table_styles: "tableStyles"} if self._table_styles else {}
         parts = {name: package.read(name) for name in kinds}
-        for source in (waiting := [part]):
-            links = package.relationships(source) if source == part else self._links(source)
+        for source in waiting:
+            is_slide = kinds[source] == "slide"
+            links = package.relationships(source) if is_slide else self._links(source)
             links = [
-                link for link in links if _NEEDED.fullmatch(link.kind) or (link.kind, source) == ("slideLayout", part)
+                link for link in links if _NEEDED.fullmatch(link.kind) or (link.kind == "slideLayout" and is_slide)
             ]
             links = [link for link in links if not link.external and link.target in package]
-            if source != part and kinds[source] == "slideMaster":
-                links += [
-                    Relationship("own", deck.link_type("slideLayout"), name, False)
-                    for name in kinds
-                    if kinds[name] == "slideLayout"
-                ]
+            if kinds[source] == "slideMaster":
+                layouts = (name for name in kinds if kinds[name] == "slideLayout")
+                own = [name for name in layouts if any(link.target == source for link in self._links(name))]
+                links += self._listed(dict.fromkeys(own, "slideLayout"))
             parts[relationships_part(source)] = relationships_markup(source, links).encode()
             for link in (link for link in links if link.target not in kinds):
                 kinds[link.target], parts[link.target] = link.kind, package.read(link.target)
                 waiting.append(link.target)
-        listed = {kind: name for name, kind in kinds.items() if kind in ("slide", "slideMaster", "tableStyles")}
+        listed = self._listed({name: kind for name, kind in kinds.items() if kind in _LISTED})
         types = {name: self._output.types.get(name) or deck.origin.parts[name][1] for name in kinds}
         overrides = (
             fragments.element("Override", {"PartName": f"/{name}", "ContentType": type}) for name, type in types.items()
         )
         spine = {
             CONTENT_TYPES: fragments.element("Types", _TYPES, "".join(overrides)),
-            relationships_part(""): self._relationships("", {"officeDocument": _MAIN}),
-            relationships_part(_MAIN): self._relationships(_MAIN, listed),
-            _MAIN: self._presentation(deck.page(slide)),
+            relationships_part(""): relationships_markup("", self._listed({_MAIN: "officeDocument"})),
+            relationships_part(_MAIN): relationships_markup(_MAIN, listed),
+            _MAIN: self._presentation(deck.page(slides[0]), listed),
         }
         return parts | {name: markup.encode() for name, markup in spine.items()}
 
-    def _relationships(self, source: str, targets: dict[str, str]) -> str:
-        links = (Relationship(kind, self._deck.link_type(kind), target, False) for kind, target in targets.items())
-        return relationships_markup(source, links)
+    def _listed(self, kinds: dict[str, str]) -> list[Relationship]:
+        numbered = enumerate(kinds.items())
+        return [Relationship(f"own{at}", self._deck.link_type(kind), name, False) for at, (name, kind) in numbered]
 
-    def _presentation(self, page: int) -> str:
+    def _presentation(self, page: int, links: list[Relationship]) -> str:
+        def entries(tag: str, kind: str, first: int) -> str:
+            ids = enumerate((link.id for link in links if link.kind == kind), first)
+            return fragments.element(f"{tag}Lst", None, "".join(f'<{tag} id="{at}" r:id="{id}"/>' for at, id in ids))
+
         origin = self._deck.origin
         return (
             f"<p:presentation {declarations('a', 'r', 'p', strict=origin.strict)}"
             f' firstSlideNum="{self._first_number + page - 1}">'
-            '<p:sldMasterIdLst><p:sldMasterId id="2147483648" r:id="slideMaster"/></p:sldMasterIdLst>'
-            '<p:sldIdLst><p:sldId id="256" r:id="slide"/></p:sldIdLst>'
+            f"{entries('p:sldMasterId', 'slideMaster', 1 << 31)}{entries('p:sldId', 'slide', 256)}"
             f'<p:sldSz cx="{origin.width}" cy="{origin.height}"/>{self._text_style}</p:presentation>'
         )

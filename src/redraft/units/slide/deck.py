@@ -19,6 +19,7 @@ import msgspec
 
 from redraft.core.errors import RedraftError
 from redraft.core.ids import digest
+from redraft.core.memo import remembered
 from redraft.core.snapshot import Snapshot
 from redraft.core.tree import ROOT, Seed, Tree
 from redraft.ooxml import fragments
@@ -39,6 +40,7 @@ ALT_TEXT = "nv/cNvPr/@descr"
 PLACEHOLDER = "nv/nvPr/ph"
 CONTENT = "graphic/data/content"
 
+_BYTES_PER_PART = 600
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 
 
@@ -64,10 +66,15 @@ def slide_digests(slide: Seed) -> tuple[str, str]:
 class Deck(Tree):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot, paragraphs.thaw)
+        self._snapshot = snapshot
 
     @cached_property
     def origin(self) -> Origin:
-        return msgspec.convert(self.editor.get(ORIGIN, 0), Origin)
+        return remembered(
+            ("deck origin", self._snapshot.fingerprint(ORIGIN)),
+            lambda: msgspec.convert(self._snapshot.get(ORIGIN, 0), Origin),
+            lambda origin: _BYTES_PER_PART * len(origin.parts),
+        )
 
     def package(self) -> Package:
         """The file that it came from. Writes stay in the object."""

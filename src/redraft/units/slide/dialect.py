@@ -73,11 +73,11 @@ class DeckDialect(Dialect):
             column = tree.children(tree.parent(id), "column").index(id)
             return "\n".join(row[column] for row in tables.values(cast(Deck, tree), tree.parent(id))).strip()
         deck = cast(Deck, tree)
-        # A slide's notes are its first child, and read best last.
-        inner = sorted(tree.children(id), key=lambda child: tree.kind(child) == "notes") or [id]
-        footers = footers_of(deck, id).values() if tree.kind(id) == "slide" else ()
-        nodes = (each for child in inner if child not in footers for each in tree.walk(child))
-        texts = (_chart_words(deck, each) if tree.kind(each) == "chart" else tree.peek(each).plain for each in nodes)
+        is_slide = tree.kind(id) == "slide"
+        title, footers = (deck.title_shape(id), footers_of(deck, id).values()) if is_slide else (None, ())
+        inner = sorted(tree.children(id), key=lambda each: (each != title, tree.kind(each) == "notes", each in footers))
+        nodes = (each for child in inner or [id] for each in tree.walk(child))
+        texts = (_words(deck, each) for each in nodes)
         text = "\n".join(filter(str.strip, texts))
         return text if len(text) <= 2000 else excerpt(text, 2000)
 
@@ -180,9 +180,11 @@ def place(deck: Deck, id: int) -> Place:
     return {"id": deck.shape_of(id) or deck.slide_of(id), "page": deck.page(id)}
 
 
-def _chart_words(deck: Deck, id: int) -> str:
-    if not charts.has_part(deck, deck.props(id)):
-        return ""
+def _words(deck: Deck, id: int) -> str:
+    """A node's own. A slide's number says nothing of its content."""
+    node = deck.peek(id)
+    if node.kind != "chart" or not charts.has_part(deck, node.props):
+        return "" if (node.plain == "‹#›" or node.plain.isdigit()) and '"slidenum"' in repr(node) else node.plain
     chart = charts.describe(deck, deck.props(id))
     names = chart["title"], *(each["name"] for each in chart["series"]), chart["category_title"], chart["value_title"]
     return f"{', '.join(filter(None, names))}: {', '.join(map(str, chart['categories']))}"

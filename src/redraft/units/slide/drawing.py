@@ -1,7 +1,8 @@
-"""Slides as pictures. Each is laid out by itself, and remembered by its content."""
+"""Slides as pictures. Each is remembered by its content."""
 
 import re
 from functools import cached_property, partial
+from itertools import takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -10,7 +11,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.ids import digest
 from redraft.core.memo import remembered
 from redraft.core.snapshot import Snapshot
-from redraft.ooxml import xml
+from redraft.ooxml import fragments, xml
 from redraft.render.picture import Box, Picture
 from redraft.render.scene import Rect, Scene
 from redraft.render.slides.display import Primitive
@@ -27,8 +28,10 @@ from redraft.units.slide.objects import what_it_is
 from redraft.units.slide.origin import ORIGIN
 from redraft.units.slide.theme import THEME
 
-_STYLE_FILL = re.compile(r'<a:fillRef idx="[1-9]\d*">(.+?)</a:fillRef>', re.DOTALL)
+_STYLE_FILL = re.compile(r'<a:fillRef idx="([1-3])">(<a:\w+Clr .+?)</a:fillRef>', re.DOTALL)
+_STYLE_COLOR = re.compile(r'<a:schemeClr val="phClr"(?:/>|>(.*?)</a:schemeClr>)', re.DOTALL)
 _SPARE_NUMBERS = 2_100_000_000
+_LONGEST_STRIDE = 16
 _PRIMITIVE_BYTES = 4_000
 
 
@@ -44,11 +47,16 @@ class Drawer:
         self.deck = Deck(snapshot)
         self.design = snapshot.fingerprint(ORIGIN), snapshot.fingerprint(THEME)
         self._keys: dict[int, str] = {}
+        self._chosen: set[int] = set()
+        self._ahead: dict[int, LaidOut] = {}
+        self._next_page, self._stride = 0, 1
 
     def chosen(self, scope: Scope) -> list[int]:
         if scope.range:
             raise RedraftError("invalid-argument", "A deck has no ranges.", "Choose slides with --pages.")
-        return [self.deck.slide_at(page) for page in scope.pages] if scope.pages else self.deck.slides()
+        slides = [self.deck.slide_at(page) for page in scope.pages] if scope.pages else self.deck.slides()
+        self._chosen = set(slides)
+        return slides
 
     def key(self, slide: int) -> str:
         """Changes only with the slide's picture."""
@@ -91,16 +99,34 @@ class Drawer:
         return Carrier(self.deck)
 
     def _lay_out(self, slide: int) -> LaidOut:
-        deck, numbers = self.deck, list[int]()
+        """Starting the engine costs more than a slide, so the more slides in a row are new, the more go at once."""
+        if slide in self._ahead:
+            return self._ahead.pop(slide)
+        page, slides = self.deck.page(slide), self.deck.slides()
+        self._stride = min(2 * self._stride, _LONGEST_STRIDE) if page == self._next_page else 1
+        batch = [slide, *takewhile(self._chosen.__contains__, slides[page : page + self._stride - 1])]
+        self._next_page, numbers = page + len(batch), [*map(self._prepared, batch)]
+        try:
+            layouts = lay_out(self._carrier.parts(batch))
+        except RedraftError:
+            if len(batch) == 1:
+                raise
+            self._next_page = 0
+            return self._lay_out(slide)
+        self._ahead = dict(zip(batch, map(LaidOut, layouts, numbers), strict=True))
+        return self._ahead.pop(slide)
+
+    def _prepared(self, slide: int) -> list[int]:
+        """Changes a slide to suit the engine, and returns its shapes' numbers. This tree is never saved."""
+        deck, numbers = self.deck, dict[int, None]()
+        self.key(slide)
         for shape in deck.all_shapes(slide):
             number = whole(deck.props(shape).get(NUMBER))
             if number in numbers or not 0 < number < _SPARE_NUMBERS:
-                # This tree is never saved.
                 deck.set_props(shape, {NUMBER: str(number := _SPARE_NUMBERS + len(numbers))})
-            numbers.append(number)
-            deck.set_props(shape, _styled(deck.props(shape)))
-        (layout,) = lay_out(self._carrier.parts(slide))
-        return LaidOut(layout, numbers)
+            numbers[number] = None
+            deck.set_props(shape, self._styled(shape))
+        return list(numbers)
 
     def _paint(self, slide: int) -> Picture:
         deck, origin = self.deck, self.deck.origin
@@ -125,27 +151,41 @@ class Drawer:
     def _chart(self, shape: int, box: Rect) -> Picture | None:
         from redraft.units.chart import draw_chart
 
-        deck, package, layout = self.deck, self._carrier.package, self.deck.layout(shape)
+        deck, package = self.deck, self._carrier.package
         try:
             link, root = chart_link(deck, deck.props(shape)), chart_root(deck, deck.props(shape))
         except RedraftError:
             return None
-        master = package.related(layout.part, "slideMaster") if layout else None
-        part = package.related(master, "theme") if master else None
+        layout, master, part = self._design_parts(shape)
         own = next(
             (each for each in map(deck.link, link.inner.values()) if each and each.kind == "themeOverride"), None
         )
         theme = xml.parse(deck.blob(own.blob)) if own else package.parse(part) if part else None
-        maps = (
-            package.parse(name).iter("{*}overrideClrMapping", "{*}clrMap")
-            for name in (layout and layout.part, master)
-            if name
-        )
+        maps = (package.parse(name).iter("{*}overrideClrMapping", "{*}clrMap") for name in (layout, master) if name)
         colors = next((dict(each.items()) for found in maps for each in found), None)
         return draw_chart(root, theme, max(box.width, 1), max(box.height, 1), colors)
 
+    def _design_parts(self, id: int) -> tuple[str | None, str | None, str | None]:
+        """The layout, master and theme behind a node."""
+        package, layout = self._carrier.package, self.deck.layout(id)
+        master = package.related(layout.part, "slideMaster") if layout else None
+        return layout.part if layout else None, master, package.related(master, "theme") if master else None
 
-def _styled(props: Props) -> Props:
-    """A placeholder's own style comes before its layout's fill, but the engine has it the other way round."""
-    found = _STYLE_FILL.search(props.get("style", "")) if PLACEHOLDER in props and "spPr/fill" not in props else None
-    return {"spPr/fill": f"<a:solidFill>{found[1]}</a:solidFill>"} if found else {}
+    def _styled(self, shape: int) -> Props:
+        """Spells out the fill of a shape's style where the engine would not use it.
+
+        It puts a layout's fill before a placeholder's own style, and draws no gradient that lists no colours.
+        """
+        props = self.deck.props(shape)
+        fill = props.get("spPr/fill", "")
+        is_missed = (fill.startswith("<a:gradFill") and "<a:gs " not in fill) or (PLACEHOLDER in props and not fill)
+        if not is_missed or not (found := _STYLE_FILL.search(props.get("style", ""))):
+            return {}
+        theme, color = self._design_parts(shape)[2], found[2]
+        markup = fragments.canonical(self._carrier.package.parse(theme)) if theme else ""
+        styles = fragments.children(fragments.find(markup, "a:fillStyleLst"))[int(found[1]) - 1 :]
+        if not styles or not styles[0].startswith("<a:gradFill"):
+            return {"spPr/fill": f"<a:solidFill>{color}</a:solidFill>"}
+        tag, attributes, own = fragments.name(color), fragments.attributes(color), fragments.inner(color)
+        fill = _STYLE_COLOR.sub(lambda used: fragments.element(tag, attributes, own + (used[1] or "")), styles[0])
+        return {"spPr/fill": fill}

@@ -5,6 +5,7 @@ exclude one another share a key (`spPr/fill`), so no merge gives a shape two fil
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from redraft.ooxml import fragments
@@ -62,6 +63,8 @@ _SCHEMA = {
 }
 # These become nodes of their own.
 _REPEATED = ("a:p", "a:tr", "a:tc", "a:gridCol")
+# Short elements, such as a placeholder's names, recur on slide after slide.
+_COMMON_LENGTH = 500
 
 
 class _Children:
@@ -92,10 +95,14 @@ def flatten(fragment: str, path: str = "") -> Props:
         slot = schema.slots.get(tag) or schema.slots.get("*", tag)
         if schema.opened.get(slot) == tag:
             # An element with nothing in it is still there.
-            props |= flatten(child, f"{path}{slot}/") or {path + slot: ""}
+            opening = _flatten_common if len(child) < _COMMON_LENGTH else flatten
+            props |= opening(child, f"{path}{slot}/") or {path + slot: ""}
         else:
             props[path + slot] = props.get(path + slot, "") + child
     return props
+
+
+_flatten_common = lru_cache(maxsize=1024)(flatten)
 
 
 def fold(tag: str, props: Mapping[str, Any]) -> str:

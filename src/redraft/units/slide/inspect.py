@@ -1,4 +1,4 @@
-"""`inspect presentation`, `inspect slide N` and `inspect layouts`."""
+"""`inspect presentation`, `slide N`, `layouts`, `layout NAME` and `search WORDS`."""
 
 from collections import Counter
 from typing import Any
@@ -9,7 +9,10 @@ from redraft.core.words import excerpt
 from redraft.render.scene import Rect
 from redraft.units.slide import charts, formats, geometry, objects, tables
 from redraft.units.slide.deck import ALT_TEXT, Deck
+from redraft.units.slide.dialect import location
 from redraft.units.slide.geometry import EMU
+from redraft.units.slide.origin import Layout
+from redraft.units.slide.slides import find_layout
 from redraft.units.slide.theme import describe_theme
 
 _TYPES = {
@@ -26,6 +29,7 @@ _TYPES = {
 }
 _SHOWN = ("spPr/geometry", "spPr/fill", "spPr/xfrm/@rot", "nv/cNvPr/hlinkClick", ALT_TEXT)
 _LISTED_SLIDES = 200
+_LISTED_MATCHES = 100
 
 
 def placeholder_type(type: str) -> str:
@@ -89,22 +93,38 @@ def slide(snapshot: Snapshot, position: str) -> dict[str, Any]:
 
 
 def layouts(snapshot: Snapshot) -> dict[str, Any]:
-    return {
-        "layouts": [
-            {
-                "name": layout.name,
-                "placeholders": [
-                    {"type": placeholder_type(slot.type), "index": slot.index, "name": slot.name}
-                    | (rounded_box(Rect(*(side / EMU for side in slot.box))) if slot.box else {})
-                    for slot in layout.slots
-                ],
-            }
-            for layout in Deck(snapshot).origin.layouts
-        ]
-    }
+    return {"layouts": [*map(_layout, Deck(snapshot).origin.layouts)]}
 
 
-INSPECTORS: dict[str, Any] = {"presentation": presentation, "slide": slide, "layouts": layouts}
+def layout(snapshot: Snapshot, *name: str) -> dict[str, Any]:
+    return _layout(find_layout(Deck(snapshot), " ".join(name)))
+
+
+def search(snapshot: Snapshot, *words: str) -> dict[str, Any]:
+    if not (wanted := " ".join(words).strip()):
+        raise RedraftError("usage", "There is nothing to search for.", "Write it like: inspect search revenue")
+    deck = Deck(snapshot)
+    deck.load_all()
+    texts = ((each, objects.own_text(deck, each)) for each in deck.walk())
+    found = [(id, line) for id, text in texts for line in text.split("\n") if wanted.casefold() in line.casefold()]
+    matches = [
+        {"location": location(deck, id), "id": deck.shape_of(id) or deck.slide_of(id), "text": excerpt(line, 200)}
+        for id, line in found[:_LISTED_MATCHES]
+    ]
+    more = {"more": f"{len(found) - len(matches)} more. Search for longer words."} if found[len(matches) :] else {}
+    return {"count": len(found), "matches": matches, **more}
+
+
+INSPECTORS: dict[str, Any] = {each.__name__: each for each in (presentation, slide, layouts, layout, search)}
+
+
+def _layout(found: Layout) -> dict[str, Any]:
+    placeholders = [
+        {"type": placeholder_type(slot.type), "index": slot.index, "name": slot.name}
+        | (rounded_box(Rect(*(side / EMU for side in slot.box))) if slot.box else {})
+        for slot in found.slots
+    ]
+    return {"name": found.name, "placeholders": placeholders}
 
 
 def _position(word: str) -> int:

@@ -32,3 +32,8 @@ def inner_text(deck: Deck, shape: int) -> str:
     roots = (xml.parse(deck.blob(link.blob)) for link in links if link.kind == "diagramData" and link.blob)
     lines = ("".join(each.text or "" for each in line.iter("{*}t")) for root in roots for line in root.iter("{*}p"))
     return "\n".join(filter(None, lines))
+
+
+def own_text(deck: Deck, id: int) -> str:
+    """A paragraph's, an object's or a chart's. Other nodes have none."""
+    return inner_text(deck, id) if deck.kind(id) in ("chart", "object") else deck.peek(id).plain

@@ -12,7 +12,7 @@ from redraft.core.snapshot import Snapshot
 from redraft.core.tree import Node, Seed, plant
 from redraft.ooxml import fragments, xml
 from redraft.ooxml.namespaces import is_strict, namespace
-from redraft.ooxml.package import CONTENT_TYPES, Package
+from redraft.ooxml.package import CONTENT_TYPES, Package, Relationship
 from redraft.units.slide import design, notes
 from redraft.units.slide.deck import CONTENT, TAGS, slide_digests
 from redraft.units.slide.flat import Props, flatten, is_set, under, whole
@@ -23,6 +23,7 @@ from redraft.units.slide.paragraphs import raw_paragraph
 _KINDS = {tag: kind for kind, tag in TAGS.items()}
 _COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 _DRAWING_OF_DIAGRAM = re.compile(rb'dataModelExt [^>]*?relId="([^"]+)"')
+_LINK_IDS: list[Any] = [etree.XPath("//@r:*", namespaces={"r": namespace("r", strict)}) for strict in (False, True)]
 _DEEPEST_GROUP = 48
 
 
@@ -80,26 +81,27 @@ class _SlideReader:
         self._diagrams: dict[str, dict[str, str]] = {}
 
     def slide(self, part: str, number: int) -> Seed:
-        markup, unnamed = self._markup(part)
+        links = self.package.relationships(part)
+        related = {link.kind: link.target for link in reversed(links) if link.target in self.package}
+        markup, unnamed = self._markup(part, links)
         if fragments.name(markup) != "p:sld":
             raise xml.damaged(f"{part} is listed as a slide, but is none")
         props = flatten(markup)
         shapes = self._shapes(props.pop("cSld/spTree/shapes", ""), 0)
-        props |= {"_number": number, "_layout": self.layouts.get(self.package.related(part, "slideLayout") or "", "")}
+        props |= {"_number": number, "_layout": self.layouts.get(related.get("slideLayout", ""), "")}
         if unnamed:
             props["_links"] = unnamed
-        notes_part = self.package.related(part, "notesSlide")
-        return Seed(
-            Node("slide", props), [notes.read_notes(self._markup(notes_part)[0] if notes_part else None), *shapes]
-        )
+        spoken = related.get("notesSlide")
+        spoken = spoken and self._markup(spoken, self.package.relationships(spoken))[0]
+        return Seed(Node("slide", props), [notes.read_notes(spoken), *shapes])
 
-    def _markup(self, part: str) -> tuple[str, dict[str, str]]:
+    def _markup(self, part: str, links: list[Relationship]) -> tuple[str, dict[str, str]]:
         """A part with the usual prefixes and with tokens for ids, and the links that its markup does not name."""
         root = _with_usual_prefixes(self.package.parse(part))
-        own = {link.id: link for link in self.package.relationships(part) if link.kind not in notes.STRUCTURE}
+        own = {link.id: link for link in links if link.kind not in notes.STRUCTURE}
         tokens = {id: self.links.token(link) for id, link in own.items()}
         unnamed = {id: token for id, token in tokens.items() if token and own[id].kind != "slide"}
-        for value in root.xpath("//@r:*", namespaces={"r": namespace("r", is_strict(root))}):
+        for value in _LINK_IDS[is_strict(root)](root):
             # An id that leads nowhere must not come to mean a link that is added later.
             value.getparent().set(value.attrname, tokens.get(value, ""))
             unnamed.pop(value, None)

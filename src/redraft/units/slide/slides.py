@@ -1,6 +1,7 @@
 """Slides coming from layouts and from one another."""
 
 from redraft.core import richtext
+from redraft.core.errors import RedraftError
 from redraft.core.tree import ROOT, Node, Seed
 from redraft.ooxml.namespaces import declarations
 from redraft.units.slide import arranging
@@ -11,6 +12,27 @@ from redraft.units.slide.origin import FOOTERS, Layout, Slot, family
 from redraft.units.slide.paragraphs import raw_paragraph
 
 _TEXT_SLOTS = ("obj", "body", "subTitle")
+
+
+def find_layout(deck: Deck, which: str | int | None) -> Layout:
+    """By default, the first that has a title and one placeholder for content."""
+    layouts = deck.origin.layouts
+    if which is None:
+        usual = (
+            each
+            for each in layouts
+            if sorted(slot.type for slot in each.slots if slot.type in ("title", "obj", "body")) == ["obj", "title"]
+        )
+        found = next(usual, next(iter(layouts[1:] or layouts), None))
+    elif isinstance(which, str):
+        found = next((each for each in layouts if each.name.casefold() == which.casefold()), None)
+    else:
+        found = layouts[which - 1] if type(which) is int and 1 <= which <= len(layouts) else None
+    if found is None:
+        raise RedraftError(
+            "not-found", f"There is no layout {which!r}.", f"Use one of: {', '.join(each.name for each in layouts)}."
+        )
+    return found
 
 
 def add_slide(deck: Deck, layout: Layout, index: int | None) -> int:

@@ -30,6 +30,7 @@ class Output:
         )
         self.presentation = self.original.parse(self.original.main_part)
         self.types: dict[str, str] = {}
+        self.has_dropped_links = False
         self._numbers: dict[str, Iterator[int]] = {}
         self._slide_parts: dict[int, str] = {}
 
@@ -125,6 +126,7 @@ class Relationships:
         return TOKEN.sub(id_for, markup)
 
     def save(self) -> None:
+        self._output.has_dropped_links |= not set(self._links.values()).issuperset(self._had)
         if set(self._links.values()) != set(self._had):
             self._output.write(
                 relationships_part(self._source), relationships_markup(self._source, self._links.values())

@@ -77,7 +77,8 @@ class _Export:
             if originals[0].part in gone:
                 self.package.unrelate("", *(link.id for link in self.package.relationships("", "thumbnail")))
         self.output.declare()
-        self.package.remove(*(self.output.original.reachable() - self.package.reachable()))
+        if gone or self.output.has_dropped_links:
+            self.package.remove(*(self.output.original.reachable() - self.package.reachable()))
 
     def forget_titles(self, count: int) -> None:
         """The file's properties repeat the slides' old titles."""

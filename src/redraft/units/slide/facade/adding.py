@@ -1,5 +1,6 @@
 """What a script can put on a slide."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from redraft.core import richtext
@@ -21,6 +22,7 @@ from redraft.units.slide.geometry import EMU
 from redraft.units.slide.theme import describe_theme
 
 _Sides = tuple[float | None, float | None, float | None, float | None]
+_WHITE = "#FFFFFF"
 _CHART_FONT_SIZE = 14
 _ROW_PER_FONT_SIZE = 2.4
 
@@ -179,7 +181,12 @@ class Adding(NodeProxy):
         tall = area.height if height is not None else min(area.height, len(texts) * font_size * _ROW_PER_FONT_SIZE)
         props, children = new_shapes.table(self._deck, texts, area.width, tall, format, bool(header))
         props["xfrm/off"] = geometry.offset_markup(area.left, area.top)
-        return Table(self._session, self._add("table", "Table", props, children, mark))
+        table = Table(self._session, self._add("table", "Table", props, children, mark))
+        if header and (ink := self._ink_on("accent1")) != _WHITE:
+            # The table's style sets its header in white, however pale the theme's accent is.
+            for column in range(table.column_count):
+                table.cell(1, column + 1).set_format(color=ink)
+        return table
 
     def add_chart(
         self,
@@ -266,12 +273,18 @@ class Adding(NodeProxy):
     def _spot(self, sides: _Sides, type: str) -> tuple[Rect, int | None]:
         """The box for a picture, table or chart, and the empty placeholder that it takes the place of."""
         deck = self._deck
+        width, height, title = deck.origin.width / EMU, deck.origin.height / EMU, deck.title_shape(self._id)
+        margin = width / 20
         empty = [(each, deck.placeholder(each)) for each in deck.shapes(self._id) if deck.is_empty_placeholder(each)]
         fitting = [each for wanted in (type, "obj") for each, mark in empty if mark and mark[0] == wanted]
         if fitting and all(side is None for side in sides):
-            return geometry.box(deck, fitting[0]), fitting[0]
-        width, height, title = deck.origin.width / EMU, deck.origin.height / EMU, deck.title_shape(self._id)
-        margin = width / 20
+            area = geometry.box(deck, fitting[0])
+            # Some layouts size a content placeholder for its prompt, and count on text to run past it.
+            if (deck.placeholder(fitting[0]) or "-")[0] == "obj" and area.height < height / 4:
+                others = [geometry.box(deck, each) for each in deck.shapes(self._id)]
+                floor = min([height - 1.5 * margin, *(each.top - 6 for each in others if each.top >= area.bottom)])
+                area = area._replace(height=max(area.height, floor - area.top))
+            return area, fitting[0]
         below = min(geometry.box(deck, title).bottom + 12, height / 2) if title else margin
         corner = checked_box(margin if sides[0] is None else sides[0], below if sides[1] is None else sides[1], 0, 0)
         room = max(width - margin - corner.left, margin), max(height - margin - corner.top, margin)
@@ -280,4 +293,6 @@ class Adding(NodeProxy):
 
     def _ink_on(self, fill: str) -> str:
         color = fill if fill.startswith("#") else describe_theme(self._deck).get(fill)
-        return "text1" if color is None else "#FFFFFF" if contrast(rgba(color), rgba("#FFFFFF")) >= 3.5 else "#1D2433"
+        if not re.fullmatch("#[0-9A-Fa-f]{6}", color := color or ""):
+            return "text1"
+        return _WHITE if contrast(rgba(color), rgba(_WHITE)) >= 3.5 else "#1D2433"

@@ -12,7 +12,7 @@ from redraft.units.slide.deck import SHAPES
 from redraft.units.slide.dialect import location
 from redraft.units.slide.facade.base import DeckProxy
 from redraft.units.slide.facade.shape import Shape
-from redraft.units.slide.facade.slide import Slide, find_layout
+from redraft.units.slide.facade.slide import Slide
 from redraft.units.slide.geometry import EMU
 from redraft.units.slide.paragraphs import raw_paragraph
 
@@ -82,7 +82,7 @@ class Presentation(DeckProxy):
         """
         count = len(self._deck.slides())
         index = None if position is None else arguments.whole_number(position, "The position", 1, count + 1) - 1
-        slide = Slide(self._session, slides.add_slide(self._deck, find_layout(self._deck, layout), index))
+        slide = Slide(self._session, slides.add_slide(self._deck, slides.find_layout(self._deck, layout), index))
         if title is not None:
             slide.set_title(title)
         return slide

@@ -5,7 +5,6 @@ from redraft.core.tree import ROOT
 from redraft.ooxml.images import attached_image
 from redraft.units import arguments
 from redraft.units.slide import formats, slides, writing
-from redraft.units.slide.deck import Deck
 from redraft.units.slide.facade.adding import Adding
 from redraft.units.slide.facade.base import nth
 from redraft.units.slide.facade.chart import Chart
@@ -13,7 +12,6 @@ from redraft.units.slide.facade.picture import Picture, blip, covering
 from redraft.units.slide.facade.shape import Shape
 from redraft.units.slide.facade.table import Table
 from redraft.units.slide.inspect import placeholder_type
-from redraft.units.slide.origin import Layout
 
 _BODIES = ("content", "body", "subtitle")
 
@@ -172,7 +170,7 @@ class Slide(Adding):
 
         >>> presentation.slide(2).set_layout("Two Content")
         """
-        slides.set_layout(self._deck, self._id, find_layout(self._deck, layout))
+        slides.set_layout(self._deck, self._id, slides.find_layout(self._deck, layout))
 
     def set_background(self, color: str | None = None, *, image: str | bytes | None = None) -> None:
         """Give it a background colour, or an attached picture that covers it. With neither, it has its layout's.
@@ -227,24 +225,3 @@ class Slide(Adding):
 
     def _of_kind(self, kind: str) -> list[int]:
         return [each for each in self._deck.all_shapes(self._id) if self._deck.kind(each) == kind]
-
-
-def find_layout(deck: Deck, which: str | int | None) -> Layout:
-    """By default, the first that has a title and one placeholder for content."""
-    layouts = deck.origin.layouts
-    if which is None:
-        usual = (
-            each
-            for each in layouts
-            if sorted(slot.type for slot in each.slots if slot.type in ("title", "obj", "body")) == ["obj", "title"]
-        )
-        found = next(usual, next(iter(layouts[1:] or layouts), None))
-    elif isinstance(which, str):
-        found = next((each for each in layouts if each.name.casefold() == which.casefold()), None)
-    else:
-        found = layouts[which - 1] if type(which) is int and 1 <= which <= len(layouts) else None
-    if found is None:
-        raise RedraftError(
-            "not-found", f"There is no layout {which!r}.", f"Use one of: {', '.join(each.name for each in layouts)}."
-        )
-    return found
