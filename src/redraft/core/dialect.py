@@ -35,6 +35,10 @@ class Dialect:
         """The start of the kinds NOUN-added, NOUN-deleted and NOUN-moved."""
         return tree.kind(id)
 
+    def is_seen(self, tree: Tree, id: int) -> bool:
+        """Markup that people do not see comes, goes and changes without being listed."""
+        return True
+
     def content(self, tree: Tree, id: int) -> Any:
         """A JSON value that shows what was added or deleted."""
         return excerpt(tree.plain(id), 2000) if tree.children(id) else tree.peek(id).plain

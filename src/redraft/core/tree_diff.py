@@ -82,7 +82,7 @@ class _Differ:
                 yield self._regrouping(group)
         yield from self._comings("added", self._draft, delta.added - regrouped)
         yield from self._comings("deleted", self._base, delta.deleted - regrouped)
-        for id in delta.moved:
+        for id in (id for id in delta.moved if self._dialect.is_seen(self._draft, id)):
             before, after = (self._dialect.location(tree, id) for tree in (self._base, self._draft))
             kind, summary = f"{self._dialect.noun(self._draft, id)}-moved", f"{sentence(before)} moved to {after}"
             yield self._edit(id, "moved", kind, before, after, summary, partial(self._restore, [id]))
@@ -115,7 +115,7 @@ class _Differ:
     def _comings(self, verb: str, tree: Tree, ids: set[int]) -> Iterator[_Edit]:
         """Subtrees that were added or deleted."""
         teams: dict[int, list[int]] = {}
-        tops = {id for id in ids if tree.parent(id) not in ids}
+        tops = {id for id in ids if tree.parent(id) not in ids and self._dialect.is_seen(tree, id)}
         for id in sorted(tops):
             teams.setdefault(head_of(self._dialect, tree, id, ids), []).append(id)
         for id, team in teams.items():

@@ -79,7 +79,7 @@ def square(dialect: Dialect, tree: Tree, table: int, sources: Sequence[Tree]) ->
     for row in tree.children(table, "row"):
         homes = [(source, old_keys) for source, old_keys in layouts if row in source]
         if homes and not _is_tiled(tree, row, keys):
-            narrowed += _fit_row(dialect, tree, row, keys, homes)
+            narrowed += _fit_row(dialect, tree, row, keys, homes, sources)
     dialect.settle_table(tree, table, [source for source, _ in layouts])
     return narrowed
 
@@ -122,13 +122,18 @@ def _covered(tree: Tree, cell: int, homes: _Homes) -> set[object]:
     return found
 
 
-def _fit_row(dialect: Dialect, tree: Tree, row: int, keys: list[object], homes: _Homes) -> list[int]:
+def _fit_row(
+    dialect: Dialect, tree: Tree, row: int, keys: list[object], homes: _Homes, sources: Sequence[Tree]
+) -> list[int]:
     if tree.children(row, "control"):
         return []
     reaches = []
     for cell in tree.children(row, "cell"):
         if own := [keys.index(key) for key in _covered(tree, cell, homes) if key in keys]:
             reaches.append((min(own), max(own) + 1, cell))
+        elif any(all(child in source for source in sources) for child in tree.children(cell)):
+            # Its column is gone, but nobody deleted its text.
+            reaches.append((len(keys), len(keys), cell))
         else:
             tree.delete(cell)
     reaches.sort(key=lambda reach: reach[:2])
@@ -141,10 +146,11 @@ def _fit_row(dialect: Dialect, tree: Tree, row: int, keys: list[object], homes: 
             blank = dialect.blank_cell(tree, order[-1] if order else cell or None)
             props = {**{name: value for name, value in blank.node.props.items() if name != "span"}, "column": key}
             order.append(tree.add(row, Seed(Node("cell", props), blank.children), name=(row, key)))
-        if cell and max(at, start) >= len(keys):
+        at = start = max(at, start)
+        if cell and start >= len(keys) and order:
             _empty_into(tree, cell, order[-1])
         elif cell:
-            start = max(at, start)
+            start = min(start, len(keys) - 1)
             at = max(start + 1, min([end, *(reach[0] for reach in reaches[index + 1 : index + 2])]))
             narrowed += [cell] * (at < end)
             tree.set_props(cell, {"column": keys[start], "span": at - start if at - start > 1 else None})

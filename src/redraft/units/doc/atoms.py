@@ -121,9 +121,9 @@ def note_id(tree: Tree, note: int) -> str:
     return id
 
 
-def notes_in(node: Node) -> set[tuple[str, str]]:
+def notes_in(node: Node) -> list[tuple[str, str]]:
     """(kind, id) of each note and comment whose mark is in a paragraph."""
-    return {(found[1], found[2]) for found in REFERENCE.finditer(marks_of(node)) if "Reference " in found[0]}
+    return [(found[1], found[2]) for found in REFERENCE.finditer(marks_of(node)) if "Reference " in found[0]]
 
 
 def referrers(tree: Tree) -> dict[tuple[str, str], int]:
@@ -138,6 +138,11 @@ def referrers(tree: Tree) -> dict[tuple[str, str], int]:
 def field_edge(span: Span) -> str | None:
     """`begin`, `separate` or `end`."""
     return found[1] if (found := _FIELD_EDGE.match(span.atom or "")) else None
+
+
+def field_code(span: Span) -> str:
+    """Its piece of a field's instruction, if it has one."""
+    return fragments.unescaped(fragments.inner(fragments.find(span.atom, "w:instrText") or ""))
 
 
 def unpaired(spans: Iterable[Span]) -> list[Span]:

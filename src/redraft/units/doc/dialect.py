@@ -35,6 +35,9 @@ class DocumentDialect(Dialect):
         kind = tree.kind(id)
         return kind if kind in ("paragraph", "table", "row", "column", "cell", *_STORIES, *blocks.NOTES) else "content"
 
+    def is_seen(self, tree: Tree, id: int) -> bool:
+        return tree.kind(id) != "other" or "<w:altChunk" in atoms.marks_of(tree.peek(id))
+
     def content(self, tree: Tree, id: int) -> Any:
         match tree.kind(id):
             case "paragraph":
@@ -77,7 +80,7 @@ class DocumentDialect(Dialect):
 
     def aspect(self, node: Node, key: str) -> str | None:
         # A cell's own width only repeats that of its columns, whose change is the one to show.
-        return None if key in _BOOKKEEPING or key == "w:tcW" else "format"
+        return None if key in _BOOKKEEPING or key == "w:tcW" or node.kind == "other" else "format"
 
     def show(self, tree: Tree, id: int, keys: Collection[str]) -> Any:
         node = tree.node(id)

@@ -83,10 +83,8 @@ def runs(tree: Tree, id: int) -> list[dict[str, Any]]:
     for span in tree.node(id).text or []:
         if span.atom is not None:
             if name := atoms.describe(span.atom) or ("comment" if "<w:commentReference" in span.atom else None):
-                code = fragments.inner(fragments.find(span.atom, "w:instrText") or "").strip()
-                found.append(
-                    {"text": "", "object": name} | ({"code": fragments.unescaped(code)} if code else drawing(span.atom))
-                )
+                code = atoms.field_code(span).strip()
+                found.append({"text": "", "object": name} | ({"code": code} if code else drawing(span.atom)))
             continue
         shown = formats.describe(styles_of(tree), {k: v for k, v in span.format.items() if k not in _UNSEEN_FORMATS})
         shown = {

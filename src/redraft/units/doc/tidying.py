@@ -39,9 +39,9 @@ def consistent(stories: Sequence[tuple[Node, str]], changed: Sequence[bool]) -> 
         return not found or found.groups() in referred or not markup.TOKEN.match(found[2])
 
     texts = [REFERENCE.sub(reference, text) if referred - notes else text for _, text in stories]
-    texts = [
-        _with_unique_ids(_with_whole_ranges(text)) if flag else text for text, flag in zip(texts, changed, strict=True)
-    ]
+    pairs = list(zip(texts, changed, strict=True))
+    taken = {_id_key(found) for text, flag in pairs if not flag for found in _OWN_ID.finditer(text)}
+    texts = [_with_unique_ids(_with_whole_ranges(text), taken) if flag else text for text, flag in pairs]
     return [
         "".join(filter(wanted, fragments.split(text))) if node.kind[:-1] in blocks.NOTES else text
         for (node, _), text in zip(stories, texts, strict=True)
@@ -75,12 +75,15 @@ def _with_whole_ranges(text: str) -> str:
     return text
 
 
-def _with_unique_ids(text: str) -> str:
+def _id_key(found: re.Match[str]) -> tuple[bool, str]:
+    return "w:id=" in found[1], found[2]
+
+
+def _with_unique_ids(text: str, seen: set[tuple[bool, str]]) -> str:
     """An edit can cut someone's tracked insertion or a content control in two, and a tracked move copies a picture."""
-    seen = set[tuple[bool, str]]()
 
     def unique(found: re.Match[str]) -> str:
-        if (key := ("w:id=" in found[1], found[2])) in seen:
+        if (key := _id_key(found)) in seen:
             return found[1] + markup.token("copy")
         seen.add(key)
         return found[0]

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from redraft.core.ids import digest, fresh_id
 from redraft.core.richtext import Span
 from redraft.core.tree import Node, Seed, Tree
-from redraft.ooxml import fragments
 from redraft.units.doc import atoms, editing, inline, markup, places, tables
 from redraft.units.doc.markup import tag
 from redraft.units.doc.styles import styles_of
@@ -107,7 +106,7 @@ def _fields(tree: Tree) -> Iterator[_Field]:
             for span in spans[at + 1 :]:
                 if atoms.field_edge(span):
                     break
-                code += fragments.unescaped(fragments.inner(fragments.find(span.atom, "w:instrText") or ""))
+                code += atoms.field_code(span)
             if _OF_HEADINGS(code.strip()) and (end := _field_end(tree, paragraphs[index:], at)):
                 yield _Field(paragraphs[index : index + end[0] + 1], code.strip(), spans[:at], end[1])
 

@@ -97,7 +97,7 @@ class DocumentType:
     def view(self, snapshot: Snapshot, query: Mapping[str, Any]) -> dict[str, Any]:
         from redraft.units.doc.layout import view
 
-        return view.page(snapshot, query["page"]) if "page" in query else view.outline(snapshot)
+        return view.page(snapshot, query["page"]) if "page" in query else view.outline(snapshot, query)
 
     def anchor(self, snapshot: Snapshot, location: str | Place) -> Any:
         tree = DIALECT.tree(snapshot)

@@ -83,7 +83,7 @@ def _visible(text: list[Span]) -> Iterator[tuple[Span, bool]]:
             code, live = None, live and edge != "end"
         elif code is not None:
             held.append(span)
-            code += fragments.inner(fragments.find(span.atom, "w:instrText") or "")
+            code += atoms.field_code(span)
         elif span.text and _LIVE_FIELD(instruction := markup.attribute(simple, "instr") or ""):
             yield from ((each, True) for each in inline.field(instruction, span.text, span.format))
         elif span.text or _SHOWN.match(span.atom or ""):

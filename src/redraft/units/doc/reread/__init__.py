@@ -8,7 +8,9 @@ from redraft.core.tree_delta import Delta
 from redraft.ooxml.package import Package
 from redraft.units.doc import places, tables, toc
 from redraft.units.doc.dialect import DIALECT
-from redraft.units.doc.reread.reconcile import Faithful, Rewritten
+from redraft.units.doc.reread.reconcile import Faithful
+from redraft.units.doc.reread.restructured import align_visible
+from redraft.units.doc.reread.rewritten import Rewritten
 from redraft.units.doc.reread.translate import Translator
 
 _REWRITERS = (b"LibreOffice", b"OpenOffice", b"Collabora")
@@ -21,8 +23,10 @@ def reread(package: Package, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
     base = translator.base.snapshot()
     editor = Snapshot(base.pages).edit()
     plant(editor, stories)
-    dialect = Rewritten(translator) if rewritten else Faithful()
-    tree = DIALECT.tree(align(dialect, base, editor.snapshot()))
+    if rewritten:
+        tree = align_visible(Rewritten(translator), base, editor.snapshot())
+    else:
+        tree = DIALECT.tree(align(Faithful(), base, editor.snapshot()))
     for table in (id for id in Delta(DIALECT, base, tree.snapshot()).reordered if id and id in tree):
         if tree.kind(table) in ("table", "row"):
             tables.rekey(tree, table if tree.kind(table) == "table" else places.container(tree, table))
@@ -30,7 +34,8 @@ def reread(package: Package, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
         toc.note_current(tree)
     message = (
         "LibreOffice saved this file, and it rewrites all formatting. Text, structure, styles, character formats, "
-        "alignment, lists, shading and page size were taken from it; other formatting stays as it was."
+        "alignment, lists, shading and page size were taken from it. Other formatting, content controls and the "
+        "look of comments and frames stay as they were."
     )
     return tree.snapshot(), [Notice("formatting-kept", message)] if rewritten else []
 

@@ -4,7 +4,9 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
@@ -18,6 +20,7 @@ from redraft.units.doc import atoms, markup, places, resources, sections
 from redraft.units.doc.blocks import NOTES
 from redraft.units.doc.dialect import DIALECT
 from redraft.units.doc.read import NOTE_STORIES, read_package, read_stories
+from redraft.units.doc.reread import wording
 from redraft.units.doc.reread.reconcile import essence
 from redraft.units.doc.styles import package_of, store_style, styles_of
 from redraft.units.doc.write import RELATIONSHIP_ID
@@ -49,7 +52,7 @@ class Translator:
         self.style_ids: dict[str, str] = {}
         self._links: dict[tuple[str, str], str] = {}
         self._relationships: dict[str, dict[str, Relationship]] = {}
-        self._old_links: dict[str, dict[str, str]] = {}
+        self._old_links: dict[str, dict[str, list[str]]] = {}
 
     def stories(self) -> list[Seed]:
         if self._with_styles:
@@ -64,9 +67,12 @@ class Translator:
     def _rehomed(self, seed: Seed) -> Seed | None:
         node, children = seed
         if node.kind in NOTE_STORIES:
-            # Separators stay as the base has them.
-            own = self.base.children(places.story(self.base, node.kind), "other")
-            return Seed(node, [*map(self.base.seed, own), *(each for each in children if each.node.kind != "other")])
+            # Separators stay as the base has them, and so does the order of notes, which shows nowhere.
+            story = places.story(self.base, node.kind)
+            order = {atoms.note_id(self.base, id): at for at, id in enumerate(self.base.children(story))}
+            notes = [each for each in children if each.node.kind != "other"]
+            notes.sort(key=lambda note: order.get(markup.attribute(note.node.raw, "id") or "", len(order)))
+            return Seed(node, [*map(self.base.seed, self.base.children(story, "other")), *notes])
         if node.kind == "body":
             return seed
         if (name := self._stories.get(node.props["part"])) is None:
@@ -77,19 +83,17 @@ class Translator:
         """The file's header or footer part -> the `part` or `key` of its story. A new one that is blank is left out."""
         olds, news = _margins(self.base), _margins(self.file)
         pairs: dict[int, int] = {}
-        for by_place in (True, False):
-            for place, new in news.items():
-                same_text = (
-                    old
-                    for old in olds.values()
-                    if self.base.kind(old) == self.file.kind(new) and self.base.plain(old) == self.file.plain(new)
-                )
-                old = (
-                    olds.get(place)
-                    if by_place
-                    else next((each for each in same_text if each not in pairs.values()), None)
-                )
-                if old and new not in pairs and old not in pairs.values():
+        was, now = (
+            {id: (tree.kind(id), wording.lines(tree, id)) for id in stories.values()}
+            for tree, stories in ((self.base, olds), (self.file, news))
+        )
+        # Word keeps each in its place. Other programs shuffle them, so there the text counts for more.
+        tests = [(True, True), (True, False), (False, True)]
+        for by_place, by_text in tests if self._with_styles else [tests[0], tests[2], tests[1]]:
+            for (place, new), (old_place, old) in product(news.items(), olds.items()):
+                alike = (place == old_place or not by_place) and (was[old] == now[new] or not by_text)
+                copy = not (by_text or self._with_styles) and now[new][1] and now[new] in was.values()
+                if alike and not copy and new not in pairs and old not in pairs.values():
                     pairs[new] = old
         matched = {}
         for new in news.values():
@@ -98,26 +102,33 @@ class Translator:
                 matched[node.props["part"]] = {
                     k: v for k, v in self.base.peek(pairs[new]).props.items() if k in ("part", "key")
                 }
-            elif self._with_styles or any(
-                DIALECT.content(self.file, id) for id in places.paragraphs_under(self.file, new)
-            ):
+            elif self._with_styles or self._is_new(new):
                 matched[node.props["part"]] = {"key": f"{node.kind}-{fresh_id():x}"}
         return matched
 
+    def _is_new(self, story: int) -> bool:
+        """Some programs write a blank header, or a copy of another, for each kind of page."""
+        olds = (wording.lines(self.base, id) for id in self.base.children(ROOT, self.file.kind(story)))
+        blank = not any(DIALECT.content(self.file, id) for id in places.paragraphs_under(self.file, story))
+        return not blank and wording.lines(self.file, story) not in olds
+
     def _match_notes(self, kind: str) -> dict[str, str]:
-        old, new = (
-            {
-                atoms.note_id(tree, id): tree.plain(id).strip()
-                for id in tree.children(places.story(tree, f"{kind}s"), kind)
-            }
-            for tree in (self.base, self.file)
-        )
+        """By their text. Of those that read alike, one whose paragraph reads the same too comes first."""
+        old, new = (dict(_notes(tree, kind)) for tree in (self.base, self.file))
         matched = {}
-        for least in (100, _ALIKE):
-            for id, text in new.items():
-                if id not in matched and (best := process.extractOne(text, old, scorer=fuzz.ratio, score_cutoff=least)):
-                    matched[id] = best[2]
-                    del old[best[2]]
+        for parts in (2, 1):
+            waiting: dict[tuple[str, ...], list[str]] = {}
+            for id, about in reversed(old.items()):
+                waiting.setdefault(about[:parts], []).append(id)
+            for id, about in new.items():
+                if id not in matched and (alike := waiting.get(about[:parts])):
+                    matched[id] = alike.pop()
+                    del old[matched[id]]
+        for id in [id for id in new if id not in matched]:
+            texts = {old_id: text for old_id, (text, _) in old.items()}
+            if best := process.extractOne(new[id][0], texts, scorer=fuzz.ratio, score_cutoff=_ALIKE):
+                matched[id] = best[2]
+                del old[best[2]]
         rest = [id for id in new if id not in matched]
         fresh = list(old) if len(old) == len(rest) else [markup.token(kind) for _ in rest]
         return matched | dict(zip(rest, fresh, strict=True))
@@ -127,6 +138,8 @@ class Translator:
         old = dict(_items(self.base))
         votes = Counter((id, old[text]) for text, id in _items(self.file) if text in old)
         matched = {"0": "0"}
+        if essence(styles_of(self.base).lists) == essence(styles_of(self.file).lists):
+            return matched | {id: id for id in styles_of(self.base).lists}
         for (new_id, old_id), _ in votes.most_common():
             was, now = (
                 styles_of(self.base).definition(self.base, old_id),
@@ -160,7 +173,8 @@ class Translator:
 
     def _style(self, id: str) -> str:
         if id not in self.style_ids and (style := styles_of(self.file).by_id.get(id)):
-            old = styles_of(self.base).named(style.name, style.type)
+            old = styles_of(self.base).by_id.get(id)
+            old = old if old and old.name == style.name else styles_of(self.base).named(style.name, style.type)
             self.style_ids[id] = old.id if old else styles_of(self.base).unused_id(id)
             if old is None or self._with_styles:
                 text = markup.with_attributes(self._rewrite("", style.markup), "style", styleId=self.style_ids[id])
@@ -184,7 +198,9 @@ class Translator:
     def _link(self, part: str, id: str) -> str:
         if part not in self._relationships:
             self._relationships[part] = {link.id: link for link in self._package.relationships(part)}
-            self._old_links[part] = dict(self._links_of_base(part))
+            self._old_links[part] = {}
+            for identity, old_id in self._links_of_base(part):
+                self._old_links[part].setdefault(identity, []).append(old_id)
         if (part, id) not in self._links:
             link = self._relationships[part].get(id)
             if link is None:
@@ -199,7 +215,8 @@ class Translator:
                 )
             else:
                 value = _by_value(self._package, link)
-                new = self._old_links[part].get(_identity(value)) or resources.store_link(self.base, value)
+                olds = self._old_links[part].get(_identity(value)) or [resources.store_link(self.base, value)]
+                new = id if id in olds else olds[-1]
             self._links[part, id] = new
         return self._links[part, id]
 
@@ -245,6 +262,17 @@ def _margins(tree: Tree) -> dict[tuple[int, str], int]:
     return {(numbers[holder], key): story for (holder, key), story in sections.references(tree).items()}
 
 
+def _notes(tree: Tree, kind: str) -> Iterator[tuple[str, tuple[str, str]]]:
+    """Each note's id, with its text and that of its paragraph, in the order of their marks."""
+    notes = {atoms.note_id(tree, id): id for id in tree.children(places.story(tree, f"{kind}s"), kind)}
+    homes = {id: home for (each, id), home in atoms.referrers(tree).items() if each == kind} if notes else {}
+    for id in filter(notes.__contains__, {**homes, **notes}):
+        yield (
+            id,
+            (tree.plain(notes[id]).strip(), tree.peek(homes[id]).plain.replace("\u200b", "") if id in homes else ""),
+        )
+
+
 def _items(tree: Tree) -> Iterable[tuple[str, str]]:
     """(text, list id) for each item of a list."""
     styles = styles_of(tree)
@@ -275,4 +303,5 @@ def _by_value(package: Package, link: Relationship, depth: int = 0) -> dict[str,
 
 
 def _identity(link: dict[str, Any]) -> str:
-    return digest(link.get("address"), link.get("data"), sorted(map(_identity, link.get("links", {}).values())))
+    address = unquote(link.get("address", "")).rstrip("/")
+    return digest(address, link.get("data"), sorted(map(_identity, link.get("links", {}).values())))
