@@ -188,6 +188,15 @@ def test_a_file_from_an_older_export_never_undoes_newer_work(workspace):
     assert workspace.values(unit, TRUNK, "B2:B4") == [[50], [6], [7]]
 
 
+def test_a_value_put_back_in_a_file_is_not_mistaken_for_an_older_export(workspace):
+    workspace.set(unit := workspace.add_prices(), TRUNK, "B2", 5)
+    path = edited_export(workspace, unit, B2=1, B4=7)
+    error = refusal(update_from, workspace, unit, path)
+    assert (error.code, "revision 1 or 2" in error.message, "--base" in error.hint) == ("conflict", True, True)
+    workspace.run("import", path, "--update", "--unit", unit, "--trunk", "--base", 2, "--as", "owner")
+    assert workspace.values(unit, TRUNK, "B2:B4") == [[1], [2], [7]]
+
+
 def test_a_file_that_clashes_with_trunk_waits_in_a_worktree(workspace):
     path = edited_export(workspace, unit := workspace.add_prices(), B2=5)
     workspace.set(unit, TRUNK, "B2", 6)

@@ -55,7 +55,7 @@ def import_file(run: Invocation) -> "Reply":
     fields = run.given("encoding", "date_order", "decimal_mark") | {"key": new_key()}
     fields |= {"file_name": os.path.basename(options.file), "data": files.read_file(options.file)}
     if options.update:
-        return run.on_unit("import-update", fields | run.given("base") | {"folder": files.folder_of(options.file)})
+        return run.on_unit("import-update", fields | run.given("base") | {"place": files.place_of(options.file)})
     return run.call("import-file", fields | run.given("name"), side)
 
 
@@ -74,7 +74,8 @@ def export(run: Invocation) -> "Reply":
     path = run.options.file
     if not run.options.force:
         files.refuse_overwrite(path)
-    reply = run.on_unit("export", run.given("revision", "sheet", "tracked") | {"suffix": os.path.splitext(path)[1]})
+    where = {"suffix": os.path.splitext(path)[1], "place": files.place_of(path)}
+    reply = run.on_unit("export", run.given("revision", "sheet", "tracked") | where)
     return {"path": files.write_file(path, reply.pop("data")), **reply}
 
 

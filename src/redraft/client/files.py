@@ -1,5 +1,6 @@
 """The caller's own files: read for a request, and written from a reply."""
 
+import _socket
 import os
 import re
 from binascii import a2b_base64
@@ -23,8 +24,9 @@ def read_file(path: str) -> bytes:
     raise RedraftError("too-large", f"{path} is over {limits.FILE_BYTES >> 20} MB.", "Split it into smaller files.")
 
 
-def folder_of(path: str) -> str:
-    return os.path.dirname(os.path.abspath(path))
+def place_of(path: str) -> str:
+    """Tells a file that comes back from where it was written from any other copy."""
+    return f"{_socket.gethostname()}:{os.path.realpath(path)}"
 
 
 def read_attachments(paths: list[str]) -> dict[str, bytes]:

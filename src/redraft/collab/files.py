@@ -51,14 +51,16 @@ def import_new(
     return _add(call, worktree, unit, snapshot, f"Import {source.name}{source.suffix}"), warnings
 
 
-def export(target: Target, number: int | None, destination: Destination) -> tuple[bytes, Revision, list[Notice]]:
+def export(
+    target: Target, number: int | None, destination: Destination, place: str
+) -> tuple[bytes, Revision, list[Notice]]:
+    """`place` is where the caller will keep the file, if they said."""
     call, unit, revision = target.call, target.unit, target.revision(number)
     _check_suffix(unit, destination.suffix, "usage")
     data, warnings = call.compute(unit, content.write, call.snapshot(revision.root), destination)
-    origin = _origin(target.worktree, unit, revision.number, revision.root)
-    if not call.store.get(Origin, origin.id):
-        exported = call.event("exported", target.worktree, unit, revision=revision.number)
-        targets.commit_if_first(call.store, Batch(saved=[origin], events=[exported]))
+    batch = Batch(events=[call.event("exported", target.worktree, unit, revision=revision.number)])
+    _stage_origin(call, batch, _origin(target.worktree, unit, revision.number, revision.root, place))
+    targets.commit_if_first(call.store, batch)
     return data, revision, warnings
 
 
@@ -81,12 +83,9 @@ def align(kind: UnitType, source: Source, base: Snapshot, head: Snapshot) -> Ali
 
 @retried
 def import_update(
-    call: Call, worktree: str | None, unit: str, source: Source, base: int | None, folder: str, key: str | None
+    call: Call, worktree: str | None, unit: str, source: Source, base: int | None, place: str, key: str | None
 ) -> tuple[Revision, list[Notice]]:
-    """Commits what was edited in the file since it was exported, and keeps what others have done meanwhile.
-
-    `folder` is where the caller keeps the file, if they said. It tells a file that is saved again from another copy.
-    """
+    """Commits what was edited in the file since it was exported, and keeps what others have done meanwhile."""
     target = targets.resolve(call, worktree, unit, "write")
     key = key and targets.stored_key(call, key)
     if key and (earlier := call.store.revision_with_key(target.head.line, key)):
@@ -94,8 +93,7 @@ def import_update(
     _check_size(source)
     _check_suffix(target.unit, source.suffix, "invalid-file")
     origins = _origins(target) if base is None else [_origin_at(target, base)]
-    file = digest(call.actor.name, folder, source.name, source.suffix) if folder else None
-    origin, aligned = _closest(target, source, origins, file)
+    origin, aligned = _closest(target, source, origins, place)
     warnings = aligned.warnings + aligned.merged.arbiter.warnings
     if origin.root != target.head.root:
         message = f"The file was compared with revision {origin.revision}, and the changes made since then were kept."
@@ -107,7 +105,7 @@ def import_update(
     batch = Batch(pages=aligned.content.unsaved_pages())
     revision = target.stage(batch, aligned.merged.content, message=f"Update from {source.name}{source.suffix}", key=key)
     # Its owner still has the file as it was saved, without what was merged into it here.
-    batch.saved.append(_origin(target.worktree, target.unit, revision.number, aligned.content.root, file))
+    _stage_origin(call, batch, _origin(target.worktree, target.unit, revision.number, aligned.content.root, place))
     call.store.commit(batch)
     return revision, warnings
 
@@ -148,10 +146,15 @@ def _check_suffix(unit: Unit, suffix: str, code: str) -> None:
         raise RedraftError(code, f"{unit.name!r} is a {unit.type}, which cannot be {what}.", hint)
 
 
-def _origin(worktree: Worktree | None, unit: Unit, revision: int, root: str, file: str | None = None) -> Origin:
-    worktree_id = id_of(worktree)
-    id = digest(worktree_id, unit.id, revision, root)
+def _origin(worktree: Worktree | None, unit: Unit, revision: int, root: str, place: str = "") -> Origin:
+    worktree_id, file = id_of(worktree), digest(place) if place else None
+    id = digest(worktree_id, unit.id, revision, root, file)
     return Origin(id=id, unit=unit.id, worktree=worktree_id, revision=revision, root=root, time=time.time(), file=file)
+
+
+def _stage_origin(call: Call, batch: Batch, origin: Origin) -> None:
+    origin.version = stored.version if (stored := call.store.get(Origin, origin.id)) else 0
+    batch.saved.append(origin)
 
 
 def _origin_at(target: Target, number: int) -> Origin:
@@ -161,7 +164,7 @@ def _origin_at(target: Target, number: int) -> Origin:
 
 
 def _origins(target: Target) -> list[Origin]:
-    """The states in this target's past that somebody holds as a file: the newest few, each once."""
+    """The states in this target's past that somebody holds as a file, newest first."""
 
     def is_in_the_past(origin: Origin) -> bool:
         if origin.worktree is None:
@@ -170,30 +173,32 @@ def _origins(target: Target) -> list[Origin]:
             return True
         return target.call.load(Worktree, origin.worktree).members[origin.unit].result is not None
 
-    found = sorted(filter(is_in_the_past, target.call.store.find(Origin, target.unit.id)), key=lambda each: each.time)
-    newest = {origin.root: origin for origin in sorted(found, key=lambda each: each.file is not None)}
-    return sorted(newest.values(), key=lambda each: -each.time)
+    return sorted(filter(is_in_the_past, target.call.store.find(Origin, target.unit.id)), key=lambda each: -each.time)
 
 
-def _closest(target: Target, source: Source, origins: Sequence[Origin], file: str | None) -> tuple[Origin, Aligned]:
-    """Tries older origins for as long as the file comes closer to them."""
+def _closest(target: Target, source: Source, origins: Sequence[Origin], place: str) -> tuple[Origin, Aligned]:
+    """Starts with what was last at the file's place, and tries older origins for as long as the file comes closer."""
     call, tried = target.call, list[tuple[Origin, Aligned]]()
-    for origin in origins:
+    last_there = [origin for origin in origins if origin.file == digest(place)][:1]
+    for origin in [*last_there, *origins]:
+        if any(origin.root == earlier.root for earlier, _ in tried):
+            continue
         aligned = call.compute(target.unit, align, source, call.snapshot(origin.root), target.snapshot())
         tried.append((origin, aligned))
         best = min(range(len(tried)), key=lambda index: tried[index][1].distance)
         if not aligned.distance or len(tried) - best >= _ORIGINS_TRIED:
             break
-    closest = [each for each in tried if each[1].distance == tried[best][1].distance]
-    if file and closest[0][0].file == file:
-        return closest[0]
-    results = [aligned.merged.content for _, aligned in closest]
-    conflicted = [each for each in closest if each[1].merged.arbiter.unresolved()]
+    if last_there and best == 0:
+        return tried[0]
+    # A file that is closer to another export than to its own was either replaced, or had values put back.
+    likely = [each for each in tried if each[1].distance == tried[best][1].distance] + tried[: len(last_there)]
+    results = [aligned.merged.content for _, aligned in likely]
+    conflicted = [each for each in likely if each[1].merged.arbiter.unresolved()]
     if not conflicted and any(call.compute(target.unit, content.count_changes, results[0], each) for each in results):
-        numbers = " or ".join(str(origin.revision) for origin, _ in closest)
+        numbers = " or ".join(str(origin.revision) for origin, _ in likely)
         message = f"The file could have come from revision {numbers}, and the result would differ."
         raise RedraftError("conflict", message, "Name the revision that was exported with --base.")
-    return (conflicted or closest)[0]
+    return (conflicted or likely)[0]
 
 
 def _hold_for_review(target: Target, source: Source, origin: Origin, aligned: Aligned) -> str:

@@ -122,7 +122,7 @@ class Preview(Document, kw_only=True):
 class Origin(Document, kw_only=True):
     """Content that somebody holds as a file, and so may come back through `import --update`.
 
-    `file` is a digest of who imported it from which path, where that is known.
+    `file` is a digest of the machine and path, where those are known.
     """
 
     kind = "origin"

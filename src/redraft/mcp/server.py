@@ -89,7 +89,7 @@ def _read_paths(name: str, arguments: Json, folders: Folders) -> str | None:
     if name == "import_file":
         path = folders.within(arguments.pop("path", None))
         arguments |= {"file_name": Path(path).name, "data": files.read_file(path)}
-        arguments |= {"folder": files.folder_of(path)} if arguments.get("action") == "update" else {}
+        arguments |= {"place": files.place_of(path)} if arguments.get("action") == "update" else {}
     elif name == "execute":
         arguments["attachments"] = files.read_attachments(
             [folders.within(each) for each in arguments.pop("attach", ())]
@@ -98,6 +98,6 @@ def _read_paths(name: str, arguments: Json, folders: Folders) -> str | None:
         path = folders.within(arguments.pop("path", None))
         if not arguments.pop("force", False):
             files.refuse_overwrite(path)
-        arguments["suffix"] = Path(path).suffix
+        arguments |= {"suffix": Path(path).suffix, "place": files.place_of(path)}
         return path
     return None

@@ -11,7 +11,7 @@ from redraft.core.errors import RedraftError
 
 Json = dict[str, Any]
 
-_NOT_FOR_AGENTS = {"key", "brief", "folder", "seconds"}
+_NOT_FOR_AGENTS = {"key", "brief", "place", "seconds"}
 _ON_TRUNK_BY_DEFAULT = ("import-file", "list-units")
 _TOOL_FOR_COMMAND = {"unit": "units", "comment": "comments", "import": "import_file"}
 _TARGET = {"type": "string", "description": "A Worktree's id or name, or `trunk`, which an agent may only read."}

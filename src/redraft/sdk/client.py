@@ -40,14 +40,15 @@ class Target:
 
     def import_update(self, unit: str, path: AnyPath, **options: Any) -> files.Updated:
         request = files.ImportUpdate(
-            **self._at(unit), **_upload(path), folder=local_files.folder_of(os.fspath(path)), **options
+            **self._at(unit), **_upload(path), place=local_files.place_of(os.fspath(path)), **options
         )
         return send(self._connection, files.import_update, request)
 
     def export(self, unit: str, path: AnyPath, force: bool = False, **options: Any) -> files.Exported:
         if not force:
             local_files.refuse_overwrite(os.fspath(path))
-        request = files.Export(**self._at(unit), suffix=Path(path).suffix, **options)
+        place = local_files.place_of(os.fspath(path))
+        request = files.Export(**self._at(unit), suffix=Path(path).suffix, place=place, **options)
         exported = send(self._connection, files.export, request)
         local_files.write_file(os.fspath(path), exported.data)
         return exported

@@ -1,9 +1,9 @@
 """Units in and out."""
 
 from pathlib import PureWindowsPath
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from redraft.collab import files, trunk, worktrees
 from redraft.collab.records import Unit, id_of
@@ -14,6 +14,7 @@ from redraft.server.replies import UnitInfo, unit_info
 from redraft.server.table import Key, Name, Number, OnTarget, OnUnit, OnWorktree, ServerCall, Text, operation
 from redraft.units.protocol import Destination, Source
 
+FilePlace = Annotated[Text, Meta(description="Where the caller keeps the file. It tells which export comes back.")]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal["point", "comma"]
 
@@ -68,15 +69,12 @@ def import_file(call: ServerCall, request: ImportFile) -> UnitReply:
 
 
 class ImportUpdate(OnUnit, kw_only=True):
-    """`base` is the revision that the file was exported from, where that cannot be told from its content.
-
-    `folder` is any text for where the file is kept. It tells a file that is saved again from another copy of it.
-    """
+    """`base` is the revision that the file was exported from, where that cannot be told from its content."""
 
     file_name: Name
     data: bytes
     base: Number | None = None
-    folder: Text = ""
+    place: FilePlace = ""
     encoding: Name | None = None
     date_order: DateOrder | None = None
     decimal_mark: DecimalMark | None = None
@@ -93,7 +91,7 @@ def import_update(call: ServerCall, request: ImportUpdate) -> Updated:
     """Commit the edits made in an exported file as the Unit's next revision, keeping newer work."""
     source = _source(request)
     revision, warnings = files.import_update(
-        call, request.worktree, request.unit, source, request.base, request.folder, request.key
+        call, request.worktree, request.unit, source, request.base, request.place, request.key
     )
     return Updated(revision.number, warnings)
 
@@ -105,6 +103,7 @@ class Export(OnUnit, kw_only=True):
     revision: Number | None = None
     sheet: Name | None = None
     tracked: bool = False
+    place: FilePlace = ""
 
 
 class Exported(Struct):
@@ -124,7 +123,7 @@ def export(call: ServerCall, request: Export) -> Exported:
         if not target.worktree or not target.member:
             raise RedraftError("usage", "Only a draft has changes to track.", "Name a Worktree with --worktree.")
         destination.tracked_from, destination.author = call.snapshot(target.member.base_root), target.worktree.author
-    data, revision, warnings = files.export(target, request.revision, destination)
+    data, revision, warnings = files.export(target, request.revision, destination, request.place)
     return Exported(data, target.unit.name.removesuffix(suffix) + suffix, revision.number, warnings)
 
 
