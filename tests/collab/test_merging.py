@@ -102,6 +102,18 @@ def test_what_changed_after_a_look_does_not_merge_unseen(workspace, sneaked_into
     assert workspace.editor.call("merge", None, draft)["worktree"]["state"] == "merged"
 
 
+def test_a_unit_that_was_away_during_the_look_does_not_merge_unseen(workspace):
+    draft = workspace.draft(workspace.add_prices(), hidden := workspace.add_prices())
+    workspace.set(hidden, draft, "B2", 9)
+    workspace.agent.call("remove-unit", {"unit": hidden}, draft)
+    workspace.preview(draft)
+    workspace.agent.call("add-unit", {"unit": hidden}, draft)
+    workspace.ready(draft)
+    assert refusal(workspace.merge, draft).code == "stale-preview"
+    workspace.preview(draft)
+    assert [unit["result"] for unit in workspace.merge(draft)["units"]] == ["unchanged", "merged"]
+
+
 def test_skipped_changes_stay_out(workspace):
     draft = workspace.draft(unit := workspace.add_prices())
     workspace.set(unit, draft, "B2", 7)

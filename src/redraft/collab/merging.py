@@ -192,7 +192,8 @@ def _refuse_unreviewed(call: Call, worktree: Worktree, made: Sequence[Plan]) -> 
         # A Unit that they passed over then counts as seen up to the time of that look.
         since = look.revisions.get(plan.unit.id)
         later = call.store.revisions(plan.draft_head.line, (since or 0) + 1, plan.draft_head.number)
-        if any(each.author != call.actor.name and (since or each.time > look.time) for each in later):
+        is_new = since or plan.member.returned > look.time
+        if any(each.author != call.actor.name and (is_new or each.time > look.time) for each in later):
             raise _stale(worktree, f"The draft of {plan.unit.name!r} has changed since you last looked at it.")
     if warnings := [warning.message for plan in made for warning in plan.warnings]:
         hint = f"Read `redraft worktree preview {worktree.id}`, then merge with its --preview id."

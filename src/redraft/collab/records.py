@@ -50,6 +50,7 @@ class Member(Struct, kw_only=True):
     """A Unit's part in a Worktree. Its draft revisions count on from `first_revision`.
 
     `base_root` is what the draft is compared with. It is trunk's `base_revision`, unless the draft created the Unit.
+    `returned` is when it was last added again after being removed.
     """
 
     intent: Literal["edit", "create", "withdraw"] = "edit"
@@ -57,6 +58,7 @@ class Member(Struct, kw_only=True):
     base_revision: int
     base_root: str
     removed: bool = False
+    returned: float = 0
     resolutions: dict[str, Resolution] = {}
     kept_warnings: list[Notice] = []
     findings: list[Finding] = []

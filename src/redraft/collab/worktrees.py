@@ -202,7 +202,7 @@ def _new_findings(call: Call, unit: Unit, base: Snapshot, draft: Snapshot) -> li
 
 def _join(call: Call, batch: Batch, worktree: Worktree, unit: Unit) -> None:
     if member := worktree.members.get(unit.id):
-        member.removed = False
+        member.removed, member.returned = False, time.time() if member.removed else member.returned
     else:
         base = trunk.head(call, None, unit)
         enrol(call, batch, worktree, unit, base.number, call.snapshot(base.root), message="Start from trunk")
