@@ -15,19 +15,23 @@ from benchmarks.timing import median_of, print_table, shown
 from redraft.server.pages import WEB
 from tests.support.browser import Visitor, chromium
 
-ROWS = 100_000
+ROWS, PAGES, SLIDES = 100_000, 100, 100
 GUESTS = 200
 RUNS = 9
+CHANGES = 19
 
-_DRAWN = """document.querySelectorAll('.grid').length === 2 && !document.querySelector('.tile:not(:has(img))')
-    && document.querySelector('.mark.active') && document.querySelector('.change')"""
-_TIME_UNTIL_DRAWN = f"""async () => {{
+_TIME_UNTIL_COMPARED = """async () => {
     const compare = () => [...document.querySelectorAll('[role=tab]')].find(tab => tab.textContent === 'Compare');
-    while (!compare()) await new Promise(requestAnimationFrame);
+    const isDrawn = () => document.querySelectorAll('.pane .mark.active').length === 2
+        && document.querySelector('.change') && !document.querySelector(':is(.tile, .page):not(:has(img))');
+    const change = () => new Promise(done => new MutationObserver((_, observer) => done(observer.disconnect()))
+        .observe(document, {subtree: true, childList: true, attributeFilter: ['class']}));
+    while (!compare()) await change();
     compare().click();
-    while (!({_DRAWN})) await new Promise(requestAnimationFrame);
+    while (!isDrawn()) await change();
+    await new Promise(requestAnimationFrame);
     return performance.now() / 1000;
-}}"""
+}"""
 _SCROLL = """async ([pixels, frames]) => {
     const grid = document.querySelector('.grid'), times = [];
     for (let frame = 0; frame <= frames; frame++) {
@@ -37,38 +41,56 @@ _SCROLL = """async ([pixels, frames]) => {
     return times.slice(1).map((time, index) => (time - times[index]) / 1000);
 }"""
 _NOTE_KEY = "addEventListener('keydown', () => window.pressed = Date.now(), true)"
-_NOTE_DRAWING = """new MutationObserver(() => requestAnimationFrame(() => window.drawn ??= Date.now()))
-    .observe(document.querySelector('.grid'), {subtree: true, attributeFilter: ['src']})"""
+_NOTE_DRAWING = """void (window.drawn = new Promise(done =>
+    new MutationObserver(() => requestAnimationFrame(() => done(Date.now())))
+        .observe(document.querySelector('.pane'), {subtree: true, attributeFilter: ['src']})))"""
 
 
 def run(workspace):
-    large = workspace.add(inputs.workbook(workspace.root, ROWS).path)
-    small = workspace.add(inputs.workbook(workspace.root, 100).path)
+    def added(case):
+        return case.name, workspace.add(case.path)
+
+    root = workspace.root
+    small, ledger = added(inputs.workbook(root, 100)), added(inputs.workbook(root, ROWS))
+    memo, report = added(inputs.document(root, 3)), added(inputs.document(root, PAGES))
+    deck = added(inputs.deck(root, SLIDES))
+    edits = {
+        report: f"document.paragraph({{}} * {PAGES * 8 // CHANGES - 1}).set_text('Edit {{}}')",
+        deck: f"presentation.slide({{}} * {SLIDES // CHANGES}).shapes()[0].set_text('Edit {{}}')",
+        ledger: f"workbook.sheet('Data').range('E' + str({{}} * {ROWS // CHANGES})).set_value(100 + {{}})",
+    }
+    typists = [(small, in_cell), (ledger, in_cell), (memo, in_paragraph), (report, in_paragraph), (deck, in_shape)]
+    rows = []
     with chromium() as browser:
         visitor = Visitor(browser, workspace.owner)
-        rows = [[f"First view of a {ROWS:,}-row comparison", shown(first_view(workspace, visitor, large))]]
+        for (name, unit), edit in edits.items():
+            rows.append([f"First view of a comparison: {name}", shown(first_view(workspace, visitor, unit, edit))])
+        cold = first_view(workspace, visitor, ledger[1], edits[ledger], is_cold=True)
+        rows.append(["The same, with nothing in the browser's cache", shown(cold)])
         rows += scrolling(visitor)
         visitor.context.close()
-        for unit, count in ((small, 100), (large, ROWS)):
-            rows.append([f"Another person's edit drawn, {count:,} rows", shown(live_edit(workspace, browser, unit))])
-    rows.append([f"Revisions lost among {GUESTS} guests; last one told after", full_room(workspace, small)])
+        for (name, unit), typist in typists:
+            rows.append([f"Another person's edit drawn: {name}", shown(live_edit(workspace, browser, unit, typist))])
+    rows.append([f"Revisions lost among {GUESTS} guests; last one told after", full_room(workspace, small[1])])
     weight = sum(len(gzip.compress(path.read_bytes())) for path in WEB.rglob("*.js"))
-    print_table(
-        "The review app", ["", "measured"], [*rows, ["Script, gzipped file by file", f"{weight / 1000:.0f} KB"]]
-    )
+    rows.append(["Script, gzipped file by file", f"{weight / 1000:.0f} KB"])
+    print_table("The review app", ["", "measured"], rows)
 
 
-def first_view(workspace, visitor, unit):
+def first_view(workspace, visitor, unit, edit, is_cold=False):
     """From loading the page to both panes drawn at the first change, for a new draft each time."""
 
     def once(n):
         draft = workspace.draft(unit)
-        edits = [f"workbook.sheet('Data').range('E{row + n}').set_value(99)" for row in range(5000, ROWS, 5000)]
-        workspace.execute(unit, draft, "\n".join(edits))
+        workspace.execute(
+            unit, draft, "\n".join(edit.format(place, n + RUNS * is_cold) for place in range(1, CHANGES + 1))
+        )
         url = workspace.ready(draft)["url"]
         visitor.page.goto("about:blank")
+        if is_cold:
+            visitor.context.new_cdp_session(visitor.page).send("Network.clearBrowserCache")
         visitor.page.goto(url, wait_until="commit")
-        return visitor.page.evaluate(_TIME_UNTIL_DRAWN)
+        return visitor.page.evaluate(_TIME_UNTIL_COMPARED)
 
     return median_of(RUNS, once)
 
@@ -85,29 +107,50 @@ def scrolling(visitor):
         sizes.append(f"{megabytes():.0f}")
     typical, slow = statistics.median(frames), statistics.quantiles(frames, n=20)[-1]
     return [
-        ["Frame while scrolling it, median and 95th percentile", f"{shown(typical)}, {shown(slow)}"],
+        ["Frame while scrolling that workbook, median and 95th percentile", f"{shown(typical)}, {shown(slow)}"],
         ["The page's memory after 24,000, 48,000 and 72,000 rows", f"{', '.join(sizes)} MB"],
     ]
 
 
-def live_edit(workspace, browser, unit):
-    """From Enter in one browser to the new picture in another."""
+def in_cell(writer, text):
+    """Types the text, and returns the key that saves it."""
+    writer.go("E2")
+    writer.keys.type(text)
+    return "Enter"
+
+
+def in_paragraph(writer, text):
+    writer.box("Paragraph 1:").click()
+    return _retype(writer, text)
+
+
+def in_shape(writer, text):
+    writer.box("Title").dblclick()
+    return _retype(writer, text)
+
+
+def _retype(writer, text):
+    writer.keys.press("Control+a")
+    writer.keys.type(text)
+    return "Escape"
+
+
+def live_edit(workspace, browser, unit, typist):
+    """From the key that saves, in one browser, to the new picture in another."""
     route = f"worktrees/{workspace.draft(unit)}"
     writer, watcher = Visitor(browser, workspace.owner, route), Visitor(browser, workspace.editor, route)
     writer.edit()
-    watcher.expect_cell("E1", "hours")
+    watcher.page.wait_for_selector(".pane img")
     writer.page.evaluate(_NOTE_KEY)
-    watcher.page.evaluate(_NOTE_DRAWING)
 
     def once(n):
-        writer.go("E2")
-        writer.keys.type(str(100 + n))
+        key = typist(writer, text := str(100 + n))
         time.sleep(1.5)
-        watcher.page.evaluate("window.drawn = undefined")
-        writer.keys.press("Enter")
+        watcher.page.evaluate(_NOTE_DRAWING)
+        writer.keys.press(key)
         time.sleep(1)
-        drawn = watcher.page.wait_for_function("window.drawn").json_value()
-        expect(watcher.page.locator(".change ins").first).to_have_text(str(100 + n))
+        expect(watcher.page.locator(".change ins").first).to_contain_text(text, timeout=60_000)
+        drawn = watcher.page.evaluate("window.drawn")
         return (drawn - writer.page.evaluate("window.pressed")) / 1000
 
     with writer.context, watcher.context:

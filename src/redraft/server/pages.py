@@ -1,16 +1,20 @@
 """The Web app's files, and signing in to it."""
 
 import mimetypes
+import re
 from pathlib import Path
 from urllib.parse import parse_qs
 
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, RedirectResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
 from redraft.collab import credentials
 from redraft.core.errors import RedraftError
+from redraft.core.ids import digest
 from redraft.server.access import base_url
 from redraft.server.api import read_body
 from redraft.server.service import Service
@@ -30,6 +34,18 @@ _HEADERS = {
     "referrer-policy": "same-origin",
     "cache-control": "no-cache",
 }
+_KEPT = {"cache-control": "private, max-age=31536000, immutable"}
+_EDITION = re.compile(r"[0-9a-f]{16}/")
+
+
+def _edition_and_index() -> tuple[str, str]:
+    """The app's addresses name its content, so a browser keeps the files. It fetches all modules at once, too."""
+    files = sorted(path for path in WEB.rglob("*") if path.suffix in (".js", ".css", ".svg"))
+    edition = f"{digest([path.read_bytes() for path in files])}/"
+    modules = (path.relative_to(WEB).as_posix() for path in files if path.suffix == ".js")
+    links = "".join(f'<link rel="modulepreload" href="static/{module}" />' for module in modules)
+    index = (WEB / "index.html").read_text(encoding="utf-8").replace("</head>", f"{links}</head>")
+    return edition, index.replace('="static/', f'="static/{edition}')
 
 
 class Pages:
@@ -39,11 +55,12 @@ class Pages:
         self._service = service
         self._gate = service.gate
         self._files = StaticFiles(directory=WEB)
+        self._edition = ""
 
     def routes(self) -> list[Route]:
         return [
             Route("/", self._index),
-            Route("/static/{path:path}", self._static),
+            Route("/static/{path:path}", self._static, middleware=[Middleware(GZipMiddleware, compresslevel=6)]),
             Route("/signin", self._sign_in, methods=["GET", "POST"]),
             Route("/signout", self._sign_out, methods=["POST"]),
         ]
@@ -55,14 +72,16 @@ class Pages:
             if error.code != "unauthenticated":
                 raise
             return FileResponse(WEB / "public" / "signin.html", 401, _HEADERS)
-        return FileResponse(WEB / "index.html", headers=_HEADERS)
+        self._edition, index = await self._service.in_thread(_edition_and_index)
+        return HTMLResponse(index, headers=_HEADERS)
 
     async def _static(self, request: Request) -> Response:
-        path = request.path_params["path"]
+        edition = found[0] if (found := _EDITION.match(request.path_params["path"])) else ""
+        path = request.path_params["path"].removeprefix(edition)
         if not path.startswith("public/") or ".." in path:
             await self._service.in_thread(lambda: self._gate.identify(request))
         response = await self._files.get_response(path, request.scope)
-        response.headers.update(_HEADERS)
+        response.headers.update(_HEADERS | _KEPT if edition and edition == self._edition else _HEADERS)
         return response
 
     async def _sign_in(self, request: Request) -> Response:

@@ -215,7 +215,7 @@ type PageOutline = {
   ids: number[];
   hidden?: boolean;
 };
-type PagedOutline = { pages: PageOutline[] };
+type PagedOutline = { pages: PageOutline[]; more?: boolean };
 type Rect = { left: number; top: number; width: number; height: number };
 
 /** Text on one line, its top and height, and the edges of its letters. */

@@ -13,6 +13,7 @@ from redraft.runtime import screenshots
 from redraft.runtime.screenshots import Image
 from redraft.server.replies import with_public_ids
 from redraft.server.table import Name, Number, OnContent, OnUnit, ServerCall, operation
+from redraft.server.views import view_of
 from redraft.units.protocol import Finding, Scope
 
 Offset = Annotated[int, Meta(ge=0, le=1 << 53)]
@@ -94,7 +95,7 @@ def view(call: ServerCall, request: View) -> Viewed:
     else:
         snapshot, number = request.content(target), target.revision(request.revision).number
         target.note_look(number)
-    return Viewed(number, call.compute(target.unit, content.view, snapshot, request.query or {}))
+    return Viewed(number, view_of(call, target.unit, snapshot, request.query or {}))
 
 
 class MakeDiff(OnContent, kw_only=True):

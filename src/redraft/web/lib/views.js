@@ -2,14 +2,17 @@
 
 import { call, isOutage, pause } from "./api.js";
 import { useLoad, useRerender } from "./hooks.js";
+import { prepare } from "./picture.js";
 import { useLayoutEffect, useRef } from "./preact.js";
 
 export const PIXELS_PER_POINT = 4 / 3;
-const MOST_PIECES = 150;
+/** The least is more than can be in sight at once. */
+const [LEAST_PIECES, MOST_PIECES] = [80, 150];
+const MOST_CHARACTERS = 40_000_000;
 const REQUESTS_AT_ONCE = 3;
 
 /** @typedef {{key: string, source: Source, query: Fields}} Wanted */
-/** @typedef {{view?: any, url?: string, error?: unknown, loading: Promise<void>}} Piece */
+/** @typedef {{view?: any, picture?: import("./picture.js").Prepared, error?: unknown, loading: Promise<void>}} Piece */
 
 /** Least recently used first. @type {Map<string, Piece>} */
 const pieces = new Map();
@@ -34,23 +37,30 @@ export function fetchPiece(wanted) {
   /** @type {Piece} */
   const piece = { loading: draw(wanted).then((drawn) => void Object.assign(piece, drawn)) };
   pieces.set(wanted.key, piece);
-  for (const [key, { url }] of pieces) {
-    if (pieces.size <= MOST_PIECES) break;
-    pieces.delete(key);
-    if (url) URL.revokeObjectURL(url);
-  }
+  forgetOldest();
   return piece;
 }
 
-/** As an image, an SVG can run nothing and load nothing. @param {Wanted} wanted */
+const pictures = () => new Set([...pieces.values()].flatMap(({ picture }) => picture ?? []));
+
+function forgetOldest() {
+  const held = pictures();
+  const weight = () => [...pictures()].reduce((sum, { svg }) => sum + svg.length, 0);
+  for (const key of pieces.keys()) {
+    if (pieces.size <= LEAST_PIECES || (pieces.size <= MOST_PIECES && weight() <= MOST_CHARACTERS)) break;
+    pieces.delete(key);
+  }
+  const kept = pictures();
+  for (const { url } of [...held].filter((picture) => !kept.has(picture))) URL.revokeObjectURL(url);
+}
+
+/** Most of what is in sight is the same in the next revision, and is not drawn again. @param {Wanted} wanted */
 async function draw({ key, source, query }) {
   try {
     const { svg, ...view } = (await call(`${source.path}/view`, { ...source.fields, query })).view;
     if (!svg) return { view };
-    const image = new Image();
-    image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-    await image.decode();
-    return { view, url: image.src, image };
+    const same = [...pictures()].find((picture) => picture.svg === svg);
+    return { view, picture: same ?? (await prepare(svg, view.width, view.height)) };
   } catch (error) {
     // Forgetting a failure is what lets it be tried again.
     const forgotten = pause(isOutage(error) ? 1000 : 10_000).then(() => pieces.delete(key));
@@ -81,12 +91,13 @@ export function usePieces(wanted) {
  * The panes with their outlines. Newer content replaces the old only when all that is in sight has arrived, so
  * nothing flickers, and the revision that an edit is based on is the one on the screen.
  * @template Outline @param {Pane[]} panes @param {(frame: (Pane & {outline: Outline})[]) => Wanted[]} inSight
+ * @param {Fields} query for the outlines
  */
-export function useFrame(panes, inSight) {
-  const { value, error } = useLoad(panes.map((pane) => pane.source.key).join(), async () => {
+export function useFrame(panes, inSight, query = {}) {
+  const { value, error } = useLoad(panes.map((pane) => pieceOf(pane.source, query).key).join(), async () => {
     const frame = await Promise.all(
       panes.map(async (pane) => {
-        const piece = fetchPiece(pieceOf(pane.source, {}));
+        const piece = fetchPiece(pieceOf(pane.source, query));
         await piece.loading;
         if (piece.error) throw piece.error;
         return { ...pane, outline: /** @type {Outline} */ (piece.view) };

@@ -119,7 +119,7 @@ function SlideStage({ pane, page, selected, setSelected, submit, onPick }) {
     ...editing.boxProps(each),
   });
   const deselect = (/** @type {Event} */ { target }) =>
-    (target === stage.current || target instanceof HTMLImageElement) && setSelected(null);
+    (target === stage.current || (target instanceof Element && target.matches(".page"))) && setSelected(null);
   const notes = peek(pagePiece(pane, page))?.view?.notes;
   return html`
     <div class="slide-stage ${submit ? "editable" : ""}" ref=${stage} onPointerDown=${deselect}>

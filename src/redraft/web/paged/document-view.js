@@ -7,6 +7,7 @@ import { fetchPiece, PIXELS_PER_POINT, useFrame, usePieces } from "../lib/views.
 import { Pending } from "../lib/widgets.js";
 import { useZoom } from "../lib/zoom.js";
 import { Panes, placeIn } from "../review/panes.js";
+import { useExtent } from "./extent.js";
 import { boxesOn, PageView, pageOf, pagePiece, rectOf, scaled } from "./page.js";
 import { ParagraphEditor } from "./paragraph-editor.js";
 
@@ -85,14 +86,22 @@ export function DocumentView({ panes, focus, submit, onPick }) {
   const columns = useRef(/** @type {Map<boolean, Column>} */ (new Map())).current;
   const reached = useRef(/** @type {Focus | null} */ (null));
   const [selected, setSelected] = useState(/** @type {number | null} */ (null));
-  const { frame, error } = useFrame(panes, (/** @type {PagedPane[]} */ next) =>
-    next.flatMap(
-      (pane) =>
-        columns
-          .get(true)
-          ?.measure(pane)
-          .inSight.map((page) => pagePiece(pane, page)) ?? [],
-    ),
+  const leader = useRef(true);
+  const extent = useExtent(
+    panes,
+    Math.max(0, ...[...columns.values()].map((each) => each.measure().inSight.at(-1)?.page ?? 0)),
+  );
+  const { frame, error } = useFrame(
+    panes,
+    (/** @type {PagedPane[]} */ next) =>
+      next.flatMap(
+        (pane) =>
+          columns
+            .get(true)
+            ?.measure(pane)
+            .inSight.map((page) => pagePiece(pane, page)) ?? [],
+      ),
+    extent.query,
   );
 
   const viewer = useElement();
@@ -101,12 +110,14 @@ export function DocumentView({ panes, focus, submit, onPick }) {
   const [zoom, zoomControl] = useZoom(Math.min(1, fitting * (frame?.[1] ? CROPPED : 1)));
   const scale = zoom * PIXELS_PER_POINT;
 
-  /** @param {Column} leader */
-  function level(leader) {
-    for (const other of columns.values()) if (other !== leader) leader.lead(other);
+  /** @param {Column} column */
+  function level(column) {
+    leader.current = column === columns.get(true);
+    for (const other of columns.values()) if (other !== column) column.lead(other);
   }
 
   useLayoutEffect(() => {
+    if (frame && reached.current !== focus) extent.reach(frame, focus);
     const column = [columns.get(true), columns.get(false)].find(
       (each) => each && pageOf(each.pane, placeIn(each.pane, focus)),
     );
@@ -125,12 +136,12 @@ export function DocumentView({ panes, focus, submit, onPick }) {
     });
   });
   useLayoutEffect(() => {
-    const last = columns.get(true);
-    if (last) level(last);
-  }, [frame?.length, scale]);
+    const column = columns.get(leader.current) ?? columns.get(true);
+    if (column) level(column);
+  }, [frame?.map((pane) => pane.outline.pages.length).join(), scale]);
 
   const content = (/** @type {PagedPane} */ pane) =>
-    html`<${Pages} ...${{ pane, columns, scale, selected, setSelected }} isLast=${pane === frame?.at(-1)} onScroll=${level}
+    html`<${Pages} ...${{ pane, columns, scale, selected, setSelected }} isLast=${pane === frame?.at(-1)} onScroll=${level} onEnd=${extent.readOn}
       submit=${pane.revision ? submit : null} onPick=${pane === frame?.at(-1) ? onPick : null} />`;
   return html`<div class="viewer document" ref=${viewer}>
     ${submit && html`<p class="format-bar muted">${t("Click a paragraph to edit it. It is saved when you leave it.")}</p>`}
@@ -140,9 +151,9 @@ export function DocumentView({ panes, focus, submit, onPick }) {
 
 /**
  * @param {{pane: PagedPane, columns: Map<boolean, Column>, scale: number, isLast: boolean, onScroll: (column: Column) => void,
- *   selected: number | null, setSelected: (id: number) => void, submit: Submit | null, onPick: ViewerProps["onPick"] | null}} props
+ *   onEnd: (pane: PagedPane) => void, selected: number | null, setSelected: (id: number) => void, submit: Submit | null, onPick: ViewerProps["onPick"] | null}} props
  */
-function Pages({ pane, columns, scale, isLast, onScroll, selected, setSelected, submit, onPick }) {
+function Pages({ pane, columns, scale, isLast, onScroll, onEnd, selected, setSelected, submit, onPick }) {
   const scroller = useElement();
   const rerender = useRerender();
   const { height } = useSize(scroller);
@@ -161,6 +172,8 @@ function Pages({ pane, columns, scale, isLast, onScroll, selected, setSelected, 
   }, [scale]);
   const { tops = [], inSight = [] } = column?.measure() ?? {};
   usePieces(inSight.map((page) => pagePiece(pane, page)));
+  const { pages, more } = pane.outline;
+  useLayoutEffect(() => void (column && column.element.scrollTop + height + OVERSCAN > tops[pages.length] && onEnd(pane)));
   const { open, editor } = useParagraphEditor(pane, submit, scale, tops);
 
   const home = pageOf(pane, selected === null ? null : { id: selected });
@@ -193,6 +206,7 @@ function Pages({ pane, columns, scale, isLast, onScroll, selected, setSelected, 
           <${PageView} ...${{ pane, page, scale, boxProps }} selected=${pane.revision ? selected : null} />
         </div>`,
       )}</div>
+      ${more && html`<div class="empty" style=${{ top: tops.at(-1) }}><span class="muted">${t("Loading")}…</span></div>`}
       ${editor}
     </div>
   </div>`;

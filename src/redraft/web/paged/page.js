@@ -1,6 +1,7 @@
 // One page or slide: its picture, the marks on it, and a box for each paragraph or shape.
 
 import { t } from "../lib/i18n.js";
+import { Picture } from "../lib/picture.js";
 import { html } from "../lib/preact.js";
 import { peek, pieceOf } from "../lib/views.js";
 import { errorText, locationText } from "../lib/wording.js";
@@ -80,7 +81,7 @@ export const scaled = ({ left, top, width, height }, scale) => ({
  *   boxProps: (box: Box) => Fields, children?: Children}} props
  */
 export function PageView({ pane, page, scale, selected, boxProps, children }) {
-  const { url, view, error } = peek(pagePiece(pane, page)) ?? {};
+  const { picture, view, error } = peek(pagePiece(pane, page)) ?? {};
   /** @type {Box[]} */
   const boxes = view?.boxes ?? [];
   const whole = { left: 0, top: 0, width: page.width, height: page.height };
@@ -94,7 +95,7 @@ export function PageView({ pane, page, scale, selected, boxProps, children }) {
   });
   const current = here.find((mark) => mark.isActive && isEdit(mark))?.place.id;
   return html`<div class="page" style=${{ width: page.width * scale, height: page.height * scale }}>
-    ${url && html`<img src=${url} alt="" draggable=${false} />`}
+    ${picture && html`<${Picture} picture=${picture} scale=${scale} />`}
     ${Boolean(error) && html`<p class="failure" role="alert">${errorText(error)}</p>`}
     <div aria-hidden="true">${marks.map((each) => html`<${MarkBox} ...${each} />`)}</div>
     <div>${words.map(

@@ -3,9 +3,12 @@
 import { useElement, useRerender, useSize } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
 import { ARROWS, clamp } from "../lib/input.js";
+import { Picture } from "../lib/picture.js";
 import { html, useLayoutEffect, useState } from "../lib/preact.js";
 import { peek, usePieces } from "../lib/views.js";
 import { pagePiece } from "./page.js";
+
+const WIDTH = 112;
 
 /** `pane` is the last one that has the slide. `mark` is how it changed. */
 /** @typedef {{page: PageOutline, pane: import("./page.js").PagedPane, mark?: string}} Slide */
@@ -47,7 +50,7 @@ export function Thumbnails({ slides, chosen, onChoose, onMove }) {
   return html`<div class="thumbnails" ref=${strip} role="group" aria-label=${t("Slides")} onScroll=${rerender} onKeyDown=${onKeyDown}>
     ${slides.map((slide) => {
       const { page, mark } = slide;
-      const url = inSight.includes(slide) && peek(thumbnail(slide))?.url;
+      const picture = inSight.includes(slide) && peek(thumbnail(slide))?.picture;
       const name = mark === "removed" ? t("Deleted slide") : t("Slide {n}", { n: page.page });
       const dragging = onMove && {
         draggable: true,
@@ -60,8 +63,8 @@ export function Thumbnails({ slides, chosen, onChoose, onMove }) {
         aria-label=${page.title ? `${name}: ${page.title}` : name} tabindex=${slide === chosen ? 0 : -1}
         onClick=${() => onChoose(page.id)} ...${dragging}>
         <span class="number">${mark === "removed" ? "–" : page.page}${mark && html`<i class="swatch ${mark}" />`}</span>
-        <span class="picture" style=${{ aspectRatio: `${page.width} / ${page.height}` }}>
-          ${url && html`<img src=${url} alt="" draggable=${false} />`}
+        <span class="picture" style=${{ width: WIDTH, height: (WIDTH * page.height) / page.width }}>
+          ${picture && html`<${Picture} picture=${picture} scale=${WIDTH / page.width} />`}
         </span>
       </button>`;
     })}

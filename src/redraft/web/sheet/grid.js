@@ -2,6 +2,7 @@
 
 import { useElement, useRerender, useSize } from "../lib/hooks.js";
 import { clamp, drag } from "../lib/input.js";
+import { Picture } from "../lib/picture.js";
 import { html, useLayoutEffect, useMemo, useState } from "../lib/preact.js";
 import { PIXELS_PER_POINT, peek, usePieces } from "../lib/views.js";
 import { errorText } from "../lib/wording.js";
@@ -259,13 +260,9 @@ function Cells({ layout, rows, columns, placed, typed, selected }) {
   );
   return html`
     <div>${tiles.map(
-      ({ x, y, url, view, error }) => html`<div class="tile" key=${`${x.start} ${y.start}`}
+      ({ x, y, picture, error }) => html`<div class="tile" key=${`${x.start} ${y.start}`}
         style=${{ left: x.start, top: y.start, width: x.size, height: y.size }}>
-        ${
-          url &&
-          html`<img src=${url} alt="" draggable=${false} 
-          style=${{ left: -x.inset, top: -y.inset, width: view.width * scale, height: view.height * scale }} />`
-        }
+        ${picture && html`<${Picture} picture=${picture} scale=${scale} part=${{ left: x.inset, top: y.inset, width: x.size, height: y.size }} />`}
         ${Boolean(error) && html`<p>${errorText(error)}</p>`}
       </div>`,
     )}</div>

@@ -2,6 +2,7 @@
 
 import { useElement, useSize } from "../lib/hooks.js";
 import { t } from "../lib/i18n.js";
+import { Picture } from "../lib/picture.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../lib/preact.js";
 import { peek, pieceOf, useFrame, usePieces } from "../lib/views.js";
 import { Empty, Pending, Tabs } from "../lib/widgets.js";
@@ -119,9 +120,15 @@ function ChartSheet({ pane, id }) {
   const sheet = pane.outline.sheets.find((each) => each.id === id);
   const wanted = sheet ? [pieceOf(pane.source, { sheet: sheet.name })] : [];
   usePieces(wanted);
-  if (!sheet) return html`<${Absent} />`;
-  const { url, error } = peek(wanted[0]) ?? {};
-  return url ? html`<img class="chart-sheet" src=${url} alt=${sheet.name} />` : html`<${Pending} error=${error} />`;
+  const stage = useElement();
+  const { width, height } = useSize(stage);
+  const { picture, error } = (sheet && peek(wanted[0])) ?? {};
+  const chart =
+    picture &&
+    html`<div role="img" aria-label=${sheet?.name}>
+      <${Picture} picture=${picture} scale=${0.94 * Math.min(width / picture.width, height / picture.height)} />
+    </div>`;
+  return html`<div class="slide-stage" ref=${stage}>${sheet ? (chart ?? html`<${Pending} error=${error} />`) : html`<${Absent} />`}</div>`;
 }
 
 /**

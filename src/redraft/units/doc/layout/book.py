@@ -27,6 +27,7 @@ class Book:
         self.snapshot, self.tree = snapshot, DIALECT.tree(snapshot)
         self._pages: dict[int, Page | None] = {}
         self._laid: tuple[carrier.Carrier, Engine] | None = None
+        self._characters = 0
 
     def page(self, number: int) -> Page | None:
         """Counted from 1."""
@@ -41,6 +42,12 @@ class Book:
             self._pages[number] = sheet and Page(sheet, self._laid[0].assets)
         return self._pages[number]
 
+    def prepare(self, pages: int, ids: Iterable[int]) -> None:
+        """Lays out at one go what is likely to hold so many pages, and those nodes with a page or two after them."""
+        characters = max(pages * _CHARACTERS_A_PAGE, self._characters_through(ids) + 2 * _CHARACTERS_A_PAGE)
+        if self._laid is None or (not self._laid[0].whole and characters > self._characters):
+            self._lay_out(None if self._counts_pages() else max(characters, 2 * self._characters))
+
     def pages(self) -> Iterator[tuple[int, Page]]:
         if self._laid is None or not self._laid[0].whole:
             self._lay_out(None)
@@ -53,7 +60,13 @@ class Book:
         if characters is None:
             self.tree.load_all()
         copy = carrier.build(self.snapshot, self.tree, characters)
-        self._laid = copy, Engine(copy.data)
+        self._laid, self._characters = (copy, Engine(copy.data)), characters or 0
+
+    def _characters_through(self, ids: Iterable[int]) -> int:
+        tree, body = self.tree, places.story(self.tree, "body")
+        inside = (each for id in ids for each in (id, *tree.ancestors(id)) if tree.parent(each) == body)
+        blocks = tree.children(body)[: max(map(tree.index, inside), default=-1) + 1]
+        return sum(len(tree.peek(each).plain) + 30 for id in blocks for each in places.paragraphs_under(tree, id))
 
     def _counts_pages(self) -> bool:
         stories = self.tree.children(ROOT, "header", "footer")

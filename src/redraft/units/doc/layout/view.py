@@ -1,7 +1,9 @@
 """Pages as pictures, for screenshots and for the Web."""
 
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
+import msgspec
 from msgspec.structs import asdict, replace
 
 from redraft.core.errors import RedraftError
@@ -22,6 +24,12 @@ from redraft.units.doc.styles import styles_of
 from redraft.units.protocol import Scope
 
 _LEAST_WIDTH = 24
+_Positive = Annotated[int, msgspec.Meta(ge=1, le=1 << 53)]
+
+
+class _Extent(msgspec.Struct):
+    pages: _Positive
+    reach: tuple[_Positive, ...] = ()
 
 
 def draw(snapshot: Snapshot, scope: Scope) -> list[Picture]:
@@ -35,16 +43,33 @@ def draw(snapshot: Snapshot, scope: Scope) -> list[Picture]:
     return [_picture(book, number) for number in numbers]
 
 
-def outline(snapshot: Snapshot) -> dict[str, Any]:
+def outline(snapshot: Snapshot, query: Mapping[str, Any]) -> dict[str, Any]:
+    """With `pages`, only so many, or as many as reach past the nodes in `reach`: the rest is not even laid out."""
     book = book_of(snapshot)
     pages = []
-    for number, page in book.pages():
+    for number, page in _first_pages(book, query) if "pages" in query else book.pages():
         ids = dict.fromkeys(each for id in page.boxes for each in (id, *book.tree.ancestors(id)))
         size = {"width": page.sheet.width, "height": page.sheet.height}
         # Boxes say where their paragraphs are, so a page whose numbering moved is fetched again too.
         key = digest(_key(book, page), [places.location(book.tree, id) for id in page.boxes])
         pages.append({"page": number, **size, "title": _title(number), "key": key, "ids": list(ids)})
-    return {"pages": pages}
+    return {"pages": pages, "more": book.page(len(pages) + 1) is not None}
+
+
+def _first_pages(book: Book, query: Mapping[str, Any]) -> Iterator[tuple[int, Page]]:
+    try:
+        extent = msgspec.convert(query, _Extent)
+    except msgspec.ValidationError as error:
+        raise RedraftError("invalid-argument", f"{error}.", 'Give {"pages": count, "reach": [ids]}.') from None
+    ids = [id for id in extent.reach if id in book.tree]
+    book.prepare(extent.pages + 1, ids)
+    waiting = [paragraphs for id in ids if (paragraphs := set(places.paragraphs_under(book.tree, id)))]
+    number, last = 1, extent.pages
+    while (waiting or number <= last) and (page := book.page(number)):
+        yield number, page
+        last = max(last, number + 1) if waiting else last
+        waiting = [paragraphs for paragraphs in waiting if paragraphs.isdisjoint(page.boxes)]
+        number += 1
 
 
 def page(snapshot: Snapshot, number: object) -> dict[str, Any]:
