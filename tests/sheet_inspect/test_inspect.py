@@ -4,7 +4,6 @@ import json
 import pytest
 
 from redraft.core import limits
-from redraft.core.errors import RedraftError
 from tests.support.drawn import SHEET, built, edited
 
 LAST = 3002
@@ -98,9 +97,8 @@ def test_a_large_range_is_paged_with_nothing_lost(sales, monkeypatch):
     assert (first["values"] + second["values"])[2:] == [[row] for row in range(3, LAST + 1)]
 
 
-def test_a_range_on_no_sheet_is_refused(sales):
-    with pytest.raises(RedraftError, match="Data!A1"):
-        inspect(sales, "range", "A1")
+def test_a_range_on_no_sheet_is_on_the_first_visible_one(sales):
+    assert SHEET.inspectors["range"](sales, "A1")["range"] == "Data!A1"
 
 
 @pytest.mark.parametrize(
@@ -133,3 +131,30 @@ def test_dependents_are_grouped(sales):
         "Data!D5",
         "'My rates'!B1",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("needle", ["A170"]),
+        ("2,000.00", ["B130"]),
+        ("0.3", ["C90"]),
+        ("25 dec", ["D200"]),
+        ("b250*", ["E250"]),
+        ("777", ["E251"]),
+        ("250", []),
+    ],
+)
+def test_search_misses_nothing_in_the_rows_that_it_skims(text, cells):
+    def build(book, sheet):
+        money, day = book.add_format({"num_format": "#,##0.00"}), book.add_format({"num_format": "d mmm"})
+        for row in range(1, 301):
+            sheet.write(f"A{row}", "A Needle" if row == 170 else "hay")
+            sheet.write(f"B{row}", 1999.996 if row == 130 else 1, money)
+            sheet.write(f"C{row}", 0.29999999999999 if row == 90 else 1)
+            sheet.write(f"D{row}", 46381 if row == 200 else 46023, day)
+            sheet.write_formula(f"E{row}", f"=B{row}*(777>0)" if row == 251 else f"=B{row}*1", None, 1)
+        book.calc_on_load = False
+
+    matches = SHEET.inspectors["search"](built(build), text)["matches"]
+    assert [match["cell"].removeprefix("Data!") for match in matches] == cells

@@ -94,3 +94,38 @@ def test_a_fault_keeps_its_key_when_it_moves():
     moved = edited(base, lambda sheet: sheet.insert_rows(1, 2))
     [before], [after] = (SHEET.lint(each, Scope()) for each in (base, moved))
     assert (after.key, after.location, after.box[1] - before.box[1]) == (before.key, "Data!A3", 30)
+
+
+def test_single_faults_are_found_deep_in_a_long_sheet():
+    def build(book, sheet):
+        day, share = (book.add_format({"num_format": code}) for code in ("m/d/yyyy", "0.000%"))
+        sheet.set_column("C:C", 8.5)
+        sheet.set_column("D:D", 6.5)
+        for row in range(1, 701):
+            sheet.write(f"A{row}", LONG if row == 100 else "pen")
+            sheet.write(f"B{row}", "12" if row == 200 else 12)
+            sheet.write(f"C{row}", 46381 if row == 300 else 46023, day)
+            sheet.write(f"D{row}", 0.55 if row == 400 else 0.05, share)
+            sheet.write(f"E{row}", 24 if row == 500 else f"=B{row}*2")
+
+    assert set(found(built(build))) == {
+        ("text-clipped", "A100"),
+        ("number-as-text", "B200"),
+        ("number-shows-hashes", "C300"),
+        ("number-shows-hashes", "D400"),
+        ("constant-among-formulas", "E500"),
+    }
+
+
+def test_a_column_of_clipped_text_says_where_measuring_stopped():
+    [finding] = SHEET.lint(of_rows([[LONG, 1]] * 1200), Scope())
+    assert "not measured past row 1,000" in finding.fix
+
+
+def test_a_chart_that_hides_cells_or_another_chart(sales):
+    def add(*places):
+        return edited(sales, lambda sheet: [sheet.add_chart("column", "A1:B7", at) for at in places])
+
+    assert found(add("F1", "F22")) == []
+    assert found(add("F1", "G5"), changed_since=sales) == [("drawings-overlap", "G5")]
+    assert found(add("C7"), changed_since=sales) == [("drawing-covers-cells", "C7")]

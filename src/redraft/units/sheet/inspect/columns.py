@@ -36,7 +36,7 @@ def sample_rows(sheet: Worksheet, used: Area) -> tuple[Rows, bool]:
     rows: dict[int, dict[int, Cell]] = {}
     for area in areas:
         for row, column, cell in sheet.cells(area):
-            if not cell.is_blank:
+            if cell.formula or cell.value not in (None, ""):
                 rows.setdefault(row, {})[column] = cell
     return rows, is_whole
 

@@ -8,20 +8,19 @@ from redraft.core.ids import digest
 from redraft.core.snapshot import Snapshot
 from redraft.units.protocol import Finding, Scope
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.cells import BLANK
 from redraft.units.sheet.formula.address import GRID, MAX_ROWS, Area
 from redraft.units.sheet.layout.draw import page_box
 from redraft.units.sheet.layout.geometry import FITTED_ROWS, Geometry
 from redraft.units.sheet.layout.lettering import Lettering
-from redraft.units.sheet.lint.faults import Fault, Strip
-from redraft.units.sheet.lint.fit import FitRules
-from redraft.units.sheet.lint.patterns import check_constant
-from redraft.units.sheet.lint.totals import check_total, may_be_total
-from redraft.units.sheet.lint.values import ValueRules
+from redraft.units.sheet.lint.contents import ContentRules
+from redraft.units.sheet.lint.covering import check_drawings
+from redraft.units.sheet.lint.faults import Fault
+from redraft.units.sheet.lint.formulas import check_formulas
+from redraft.units.sheet.lint.totals import check_total
 from redraft.units.sheet.scope import address, page_of, sheets_in
 from redraft.units.sheet.shown import is_number
 from redraft.units.sheet.sources import readers_of
-from redraft.units.sheet.worksheet import Row, Worksheet
+from redraft.units.sheet.worksheet import Worksheet
 
 _GROUPED_FROM = 3
 _FOLLOWED_EDITS = 200
@@ -33,11 +32,7 @@ def lint(snapshot: Snapshot, scope: Scope) -> list[Finding]:
     geometries = {sheet: Geometry(sheet, lettering) for sheet in book.sheets()}
     faults: list[Fault] = []
     for sheet, asked in sheets_in(book, scope, hidden=True):
-        for area in [GRID] if earlier is None else _changed_areas(sheet, earlier):
-            if part := area.overlap(asked or GRID):
-                faults += _check(geometries[sheet], part)
-        if earlier is not None:
-            faults += _check_totals_over_edits(sheet, earlier)
+        faults += _check(geometries[sheet], asked or GRID, earlier)
     distinct = {(page_of(fault.sheet), fault.rule, fault.column, fault.row): fault for fault in faults}
     runs = sorted(
         _runs(fault for _, fault in sorted(distinct.items())), key=lambda run: (run[0].sheet.rank, run[0][2:4])
@@ -52,48 +47,17 @@ def lint(snapshot: Snapshot, scope: Scope) -> list[Finding]:
     return findings
 
 
-def _check(geometry: Geometry, area: Area) -> Iterator[Fault]:
-    sheet = geometry.sheet
-    values, fit = ValueRules(sheet), FitRules(geometry)
-    for strip in _strips(sheet, area):
-        for id, cell in strip.cells.items():
-            if (
-                cell.value is None
-                or not (column := sheet.columns.position(id))
-                or not area.left <= column <= area.right
-            ):
-                continue
-            if not sheet.hidden:
-                yield from fit.check(strip, column, cell)
-            if not is_number(cell.value):
-                yield from values.check(strip, id, column, cell)
-            elif cell.formula:
-                if may_be_total(cell.formula):
-                    yield from check_total(sheet, strip.row, column)
-            elif _is_near_formulas(sheet, strip, id, column) and sheet.cell(strip.row, column).value is not None:
-                yield from check_constant(sheet, strip.row, column, cell.value)
-
-
-def _is_near_formulas(sheet: Worksheet, strip: Strip, id: int, column: int) -> bool:
-    if strip.above.get(id, BLANK).formula or strip.below.get(id, BLANK).formula:
-        return True
-    return column > 1 and all(strip.cells.get(sheet.columns.id_at(column + step), BLANK).formula for step in (-1, 1))
-
-
-def _strips(sheet: Worksheet, area: Area) -> Iterator[Strip]:
-    def rows() -> Iterator[tuple[int, Row]]:
-        for row, _, cells in sheet.scan_rows(max(area.top - 1, 1), min(area.bottom + 1, MAX_ROWS), results=True):
-            yield row, cells
-        yield -1, {}
-
-    before: tuple[int, Row] = (-1, {})
-    current = before
-    for after in rows():
-        if area.top <= (row := current[0]) <= area.bottom:
-            yield Strip(
-                row, before[1] if before[0] == row - 1 else {}, current[1], after[1] if after[0] == row + 1 else {}
-            )
-        before, current = current, after
+def _check(geometry: Geometry, asked: Area, earlier: Snapshot | None) -> list[Fault]:
+    sheet, contents = geometry.sheet, ContentRules(geometry)
+    wanted = [GRID] if earlier is None else _changed_areas(sheet, earlier)
+    areas = [part for area in wanted if (part := area.overlap(asked))]
+    faults = [fault for area in areas for fault in contents.check(area)]
+    for index, fault in enumerate(faults):
+        if fault.rule == "text-clipped" and (last := contents.unmeasured.get(fault.column)):
+            faults[index] = fault._replace(fix=f"{fault.fix} This column's text was not measured past row {last:,}.")
+    faults += check_formulas(sheet, areas) if areas else ()
+    faults += (fault for fault in check_drawings(geometry) if asked.holds(fault.row, fault.column))
+    return faults if earlier is None else [*faults, *_check_totals_over_edits(sheet, earlier)]
 
 
 def _changed_areas(sheet: Worksheet, earlier: Snapshot) -> Iterator[Area]:

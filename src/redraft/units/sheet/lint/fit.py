@@ -1,44 +1,65 @@
 """Rules about what the reader cannot see: numbers that show as ####, and text that is cut off."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
+from redraft.render.text import text_width
 from redraft.units.sheet.cells import Cell
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.layout.geometry import Geometry
+from redraft.units.sheet.layout.lettering import wraps
 from redraft.units.sheet.layout.window import Placed, place_text
 from redraft.units.sheet.lint.faults import Fault, Strip
-from redraft.units.sheet.number_format import format_value
+from redraft.units.sheet.number_format import display, format_value, is_date_format
 from redraft.units.sheet.shown import display_text, is_number, number_format
+from redraft.units.sheet.styles import Style
 
 # A cut of less than this, in points, leaves every letter legible.
 _LEEWAY = 2.5
 _REMEMBERED = 100_000
+_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 class FitRules:
     def __init__(self, geometry: Geometry) -> None:
         self._geometry, self._sheet = geometry, geometry.sheet
         self._fitting: set[tuple[object, ...]] = set()
+        self._advances: dict[int, list[int]] = {}
 
-    def check(self, strip: Strip, column: int, cell: Cell) -> Iterator[Fault]:
+    def check(self, strip: Strip, column: int, cell: Cell) -> Fault | None:
         geometry, row, value = self._geometry, strip.row, cell.value
         area = geometry.merges.at(row, column) or Area(row, column, row, column)
-        # Digits are all one width, so one measure serves for every number of the same size.
-        likeness = (len(str(abs(int(value)))), value < 0) if isinstance(value, int | float) else value
-        key = likeness, cell.style, cell.rich, area.left, area.right, geometry.stated_rows.size(row)
-        if key in self._fitting or area[:2] != (row, column) or not key[-1]:
-            return
-        box, style = geometry.rect(area), self._sheet.book.styles.get(cell.style)
+        style, height = self._sheet.book.styles.get(cell.style), geometry.stated_rows.size(row)
+        key = self._likeness(cell, style), cell.style, cell.rich, area.left, area.right, height
+        if key in self._fitting or area[:2] != (row, column) or not height:
+            return None
+        box = geometry.rect(area)
         placed = place_text(geometry, (row, column), cell, style, {}, box)
         if placed and placed.block.hashes:
-            yield self._hashes(row, column, cell)
-        elif placed and isinstance(value, str) and max(_lost(placed._replace(room=placed.box))) > _LEEWAY:
+            return self._hashes(row, column, cell)
+        if placed and isinstance(value, str) and max(_lost(placed._replace(room=placed.box))) > _LEEWAY:
             position = self._sheet.columns.position
             neighbours = {at: other for id, other in strip.cells.items() if (at := position(id))}
-            if placed := place_text(geometry, (row, column), cell, style, neighbours, box):
-                yield from self._clipped(area, value, placed)
-        elif len(self._fitting) < _REMEMBERED and area.height == 1:
+            placed = place_text(geometry, (row, column), cell, style, neighbours, box)
+            return placed and self._clipped(area, value, placed)
+        if len(self._fitting) < _REMEMBERED and area.height == 1:
             self._fitting.add(key)
+        return None
+
+    def _likeness(self, cell: Cell, style: Style) -> object:
+        """The same for values that take the same room, so that one measure serves for them all."""
+        value, code = cell.value, style.get("number_format")
+        is_one_line = not (wraps(style) or style.get("rotation"))
+        if isinstance(value, str) and value.isascii() and is_one_line and not value.endswith(" "):
+            if cell.style not in self._advances:
+                font = self._geometry.lettering.font(style)._replace(size=1000)
+                self._advances[cell.style] = [round(text_width(chr(code), font)) for code in range(128)]
+            return "text", sum(map(self._advances[cell.style].__getitem__, value.encode()))
+        if not is_number(value):
+            return value
+        if code and is_date_format(code):
+            return "date", _shown_date(value, code, self._sheet.book.date1904)
+        # Digits are all one width.
+        return len(str(abs(int(value * 100 if code and "%" in code else value)))), value < 0, value == 0
 
     def _hashes(self, row: int, column: int, cell: Cell) -> Fault:
         book, value = self._sheet.book, cell.value
@@ -48,7 +69,7 @@ class FitRules:
         evidence = {"value": str(value), "number_format": number_format(book, cell)}
         return Fault("number-shows-hashes", self._sheet, row, column, message, fix, evidence)
 
-    def _clipped(self, area: Area, text: str, placed: Placed) -> Iterator[Fault]:
+    def _clipped(self, area: Area, text: str, placed: Placed) -> Fault | None:
         across, down = _lost(placed)
         if area.size == 1 and self._geometry.grows(area.top):
             down = 0
@@ -57,7 +78,13 @@ class FitRules:
                 "Widen the column, or wrap the text." if across > down else "Make the row taller, or the column wider."
             )
             evidence = {"text": text[:200], "hidden_points": round(max(across, down), 1)}
-            yield Fault("text-clipped", self._sheet, area.top, area.left, "has text that is cut off", fix, evidence)
+            return Fault("text-clipped", self._sheet, area.top, area.left, "has text that is cut off", fix, evidence)
+        return None
+
+
+@lru_cache(maxsize=1 << 12)
+def _shown_date(serial: float, code: str, date1904: bool) -> str:
+    return display(serial, code, date1904).translate(_ZEROS)
 
 
 def _lost(placed: Placed) -> tuple[float, float]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from redraft.units.sheet.cells import Formula
 from redraft.units.sheet.formula.address import GRID, Area, cell_name
+from redraft.units.sheet.formula.bound import Bound
 from redraft.units.sheet.formula.references import NO_AREA, Reference, shift_text, split
 from redraft.units.sheet.lint.faults import Fault
 from redraft.units.sheet.lint.patterns import own_sheet_areas
@@ -13,16 +13,22 @@ from redraft.units.sheet.shown import formula_at, is_number, number_format
 from redraft.units.sheet.sources import readers_of, source_areas
 from redraft.units.sheet.worksheet import Worksheet
 
-_NAMES = r"SUM\(|AVERAGE\(|SUBTOTAL\("
-_IN_TEXT, _IN_BOUND = re.compile(_NAMES, re.IGNORECASE), re.compile(_NAMES.encode(), re.IGNORECASE)
+_NAMES = re.compile(rb"SUM\(|AVERAGE\(|SUBTOTAL\(", re.IGNORECASE)
 _TOTAL = re.compile(r"\b(?:SUM\(|AVERAGE\(|SUBTOTAL\(\d+, *)((?:'[^']+'|[^(),'])+)\)", re.IGNORECASE)
 _LONGEST_GAP = 50
 _YEARS = range(1900, 2101)
 
 
-def may_be_total(formula: Formula) -> bool:
-    source = formula.source
-    return bool(_IN_TEXT.search(source) if isinstance(source, str) else _IN_BOUND.search(source))
+def may_be_total(formula: Bound) -> bool:
+    return bool(_NAMES.search(formula))
+
+
+def may_miss_cells(sheet: Worksheet, row: int, column: int) -> bool:
+    """For a formula that was filled down: whether it totals its own column, or its own row with a gap."""
+    return any(
+        source is sheet and ((area.top == area.bottom == row and area.right < column - 1) or area.left == column)
+        for source, area in _totalled(sheet, formula_at(sheet, row, column) or "")
+    )
 
 
 def check_total(sheet: Worksheet, row: int, column: int) -> Iterator[Fault]:

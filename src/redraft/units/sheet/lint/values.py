@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from redraft.core.errors import RedraftError
 from redraft.units.sheet.cells import BLANK, Cell, Error
@@ -63,6 +63,13 @@ class ValueRules:
         return [*(area for each in ignored for area in each.areas()), *(a._replace(bottom=a.top) for a in headed if a)]
 
 
+def is_suspect(cell: Cell) -> bool:
+    """Whether the value alone gives a reason to check the cell."""
+    value = cell.value
+    return isinstance(value, Error) or (isinstance(value, str) and (value[:1] == "=" or _reads_as_number(value)))
+
+
+@lru_cache(maxsize=1 << 12)
 def _reads_as_number(text: str) -> bool:
     return len(text) < 30 and any(read_number(bare(text), mark) for mark in ".,")
 
