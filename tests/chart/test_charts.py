@@ -14,7 +14,7 @@ from tests.support.drawn import count, image_of
 RED, BLUE = "#FF0000", "#0000FF"
 
 
-def chart_part(type, subtype=None, columns=((1, 2, 3), (2, 4, 6)), **y_axis):
+def chart_part(type, subtype=None, columns=((1, 2, 3), (2, 4, 6)), series=None, **y_axis):
     with xlsxwriter.Workbook(buffer := io.BytesIO(), {"in_memory": True}) as book:
         sheet, chart = (
             book.add_worksheet("Data"),
@@ -24,7 +24,7 @@ def chart_part(type, subtype=None, columns=((1, 2, 3), (2, 4, 6)), **y_axis):
             sheet.write_column(0, index, values)
             cells = ["Data", 0, index, len(values) - 1, index]
             paint = {"fill": {"color": color}, "line": {"color": color}}
-            chart.add_series({"values": cells, "categories": cells, **paint})
+            chart.add_series({"values": cells, "categories": cells, **paint, **(series or {})})
         chart.set_legend({"none": True})
         chart.set_y_axis(y_axis)
         sheet.insert_chart("D1", chart)
@@ -95,3 +95,31 @@ def test_what_is_not_drawn_is_named():
         ["A surface chart"],
         ["In a chart: depth"],
     ]
+
+
+def test_error_bars_are_as_long_as_they_say():
+    def length(value):
+        bars = {"type": "fixed", "value": value, "end_style": 0, "line": {"color": "#00FF00", "width": 3}}
+        part = chart_part("column", columns=[(4, 5, 6)], series={"y_error_bars": bars}, min=0, max=10)
+        return count(image_of(draw_chart(part, None, 900, 540)), "#00FF00")
+
+    assert length(2) / length(1) == pytest.approx(2, rel=0.05)
+
+
+def test_a_pattern_shows_both_its_colours():
+    pattern = {"pattern": "dark_horizontal", "fg_color": RED, "bg_color": BLUE}
+    red, blue = painted("column", series={"pattern": pattern})
+    assert blue / red == pytest.approx(1, rel=0.1)
+
+
+def test_a_series_whose_second_axis_was_deleted_is_measured_on_the_first():
+    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"in_memory": True}) as book:
+        sheet, chart = book.add_worksheet("Data"), book.add_chart({"type": "column"})
+        sheet.write_column(0, 0, [8, None, None, 2])
+        chart.add_series({"values": "=Data!A1:A2", "fill": {"color": RED}})
+        chart.add_series({"values": "=Data!A3:A4", "fill": {"color": BLUE}, "y2_axis": True})
+        chart.set_y2_axis({"visible": False})
+        chart.set_legend({"none": True})
+        sheet.insert_chart("D1", chart)
+    image = image_of(draw_chart(xml.parse(zipfile.ZipFile(buffer).read("xl/charts/chart1.xml")), None, 900, 540))
+    assert count(image, RED) / count(image, BLUE) == pytest.approx(4, rel=0.06)

@@ -1,9 +1,10 @@
 import io
 
 import pytest
+from PIL import Image, ImageChops
 
 from redraft.units.protocol import Scope
-from tests.support.drawn import SHEET, built, cell_image, count, edited, image_of, ink, tile, tile_image
+from tests.support.drawn import SHEET, built, cell_image, count, edited, image_of, ink, of_rows, tile, tile_image
 from tests.support.pictures import small_png
 
 YELLOW, RED = "#FFEE00", "#FF0000"
@@ -143,3 +144,28 @@ def test_a_scale_over_a_long_column_follows_edits_far_away():
     before = built(build)
     after = edited(before, lambda sheet: sheet.range("A2999").set_formula("=A3*2"))
     assert (filled(before, "#800080"), filled(after, "#800080")) == ([2], [3])
+
+
+def test_a_right_to_left_sheet_is_mirrored_but_its_text_is_not():
+    def page(is_mirrored):
+        def build(book, sheet):
+            sheet.write("A1", "Fb", book.add_format({"bg_color": "#FFFF00", "align": "center"}))
+            sheet.right_to_left() if is_mirrored else None
+
+        image = image_of(SHEET.draw(built(build), Scope())[0])
+        cell = ImageChops.difference(image, Image.new("RGB", image.size, "#FFFF00")).convert("L")
+        box = cell.point(lambda level: 255 * (level == 0)).getbbox()
+        return box[0] / image.width, image.crop(box).crop(ink(image.crop(box)))
+
+    (left, letters), (mirrored_left, mirrored_letters) = page(False), page(True)
+    assert left < 0.2 and mirrored_left > 0.6
+    top_left = (0, 0, 4, 3)
+    assert ink(mirrored_letters.crop(top_left)) == ink(letters.crop(top_left)) is not None
+
+
+def test_a_page_grows_to_show_a_chart_and_names_one_that_is_too_far():
+    def page(at):
+        return SHEET.draw(edited(of_rows([[1], [2]]), lambda sheet: sheet.add_chart("line", "A1:A2", at)), Scope())[0]
+
+    assert page("X1").undrawn == []
+    assert page("BA1").undrawn[-1].startswith("Chart “Chart 1” at BA1:")

@@ -3,7 +3,7 @@
 import base64
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from html import escape
 from typing import NamedTuple
 
@@ -54,6 +54,7 @@ class Scene:
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = width, height
         self.undrawn: list[str] = []
+        self._is_mirrored = False
         self.missing: set[str] = set()
         self._definitions: dict[str, str] = {}
         self._body: list[str] = []
@@ -144,10 +145,11 @@ class Scene:
         ends = {"x1": 0.5 - x * reach, "y1": 0.5 - y * reach, "x2": 0.5 + x * reach, "y2": 0.5 + y * reach}
         return self._paint("linearGradient", _attributes(dict(ends)), inner)
 
-    def pattern(self, data: str, side: float, color: str) -> str:
+    def pattern(self, data: str, side: float, color: str, background: str = "none") -> str:
         """A paint that repeats a square tile, on which the path `data` is filled with `color`."""
         size = _attributes({"width": side, "height": side, "patternUnits": "userSpaceOnUse"})
-        return self._paint("pattern", size, f"<path{_attributes({'d': data, 'fill': color})}/>")
+        under = f"<rect {_placed(Rect(0, 0, side, side))}{_attributes({'fill': background})}/>"
+        return self._paint("pattern", size, f"{under}<path{_attributes({'d': data, 'fill': color})}/>")
 
     def tiling(self, uri: str, first: Rect) -> str:
         """A paint that repeats an image, with one copy over `first`."""
@@ -170,6 +172,20 @@ class Scene:
             yield
         finally:
             self._body.append("</g>")
+
+    @contextmanager
+    def mirrored(self, wanted: bool) -> Iterator[None]:
+        """Left and right change places, but for what is drawn `upright`."""
+        self._is_mirrored = wanted
+        with self.upright(Rect(0, 0, self.width, self.height)):
+            yield
+        self._is_mirrored = False
+
+    def upright(self, box: Rect) -> AbstractContextManager[None]:
+        """In a mirrored scene, turns what is drawn in `box` back, so that it can be read."""
+        if not self._is_mirrored:
+            return nullcontext()
+        return self.group(transform=f"matrix(-1 0 0 1 {number(box.left + box.right)} 0)")
 
     @contextmanager
     def clipped(self, box: Rect) -> Iterator[None]:

@@ -83,6 +83,11 @@ def text_width(text: str, font: Font) -> float:
     return shape(text, font.family, font.bold, font.italic).advance * font.size / EM
 
 
+def starts_right_to_left(text: str) -> bool:
+    """By its first letter."""
+    return next((kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL")), "L") != "L"
+
+
 def single_line(spans: Sequence[Span]) -> Line:
     width = ascent = descent = 0.0
     for text, font in spans:
@@ -165,8 +170,7 @@ def _in_visual_order(text: str) -> list[tuple[str, bool]]:
     kinds = [] if text.isascii() else [unicodedata.bidirectional(character) for character in text]
     if "R" not in kinds and "AL" not in kinds:
         return [(text, False)] if text else []
-    base = next(kind for kind in kinds if kind in ("L", "R", "AL")) != "L"
-    levels = _levels(kinds, base)
+    levels = _levels(kinds, starts_right_to_left(text))
     runs = groupby(zip(text, levels, strict=True), lambda pair: pair[1])
     pieces = [("".join(character for character, _ in run), level) for level, run in runs]
     return [(piece, level == 1) for piece, level in _reversed_from(1, _reversed_from(2, pieces))]

@@ -15,10 +15,7 @@ from redraft.units.chart.polar import draw_pie, draw_radar
 
 _MARGIN = 9
 _LEFT_OUT = {
-    "errBars": "error bars",
     "dTable": "the data table",
-    "dropLines": "drop lines",
-    "serLines": "series lines",
     "trendlineLbl": "trendline equations",
     "ofPieChart": "the second pie, whose slices are in the first",
     "userShapes": "shapes on top of it",

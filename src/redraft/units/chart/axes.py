@@ -109,6 +109,7 @@ class Axis:
             x, y = self.area.left + self.area.width / 2, self.area.top + self.area.height / 2
             box = self._title.box(x if self.is_across else edge, edge if self.is_across else y, across, down)
             inside = Rect(max(box.left, 1), min(box.top, outer.bottom - box.height), box.width, box.height)
+            self.look.scene.rect(inside.inset(-2, -1), **self.look.shape(child(self.element, "title", "spPr")))
             self._title.draw(self.look.scene, inside)
 
     @property

@@ -1,8 +1,8 @@
 """Charts on two axes: column, bar, line, area, scatter, bubble and stock, alone or combined."""
 
 import math
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from redraft.ooxml import xml
 from redraft.render.scene import Rect
@@ -10,8 +10,9 @@ from redraft.render.text import Font, text_width
 from redraft.units.chart.axes import Axis
 from redraft.units.chart.captions import placed
 from redraft.units.chart.data import Plot, Series, read_points
+from redraft.units.chart.errors import error_spans, with_caps
 from redraft.units.chart.labels import Labels
-from redraft.units.chart.look import Look, Pen, amount, child, setting
+from redraft.units.chart.look import Look, Pen, amount, child, flag, setting
 from redraft.units.chart.scales import CategoryScale, Scale, ValueScale
 from redraft.units.chart.series import Point, area_style, draw_line, draw_markers, thinned
 from redraft.units.chart.trends import trend_points
@@ -30,6 +31,7 @@ class Cartesian:
             if xml.local_name(each).endswith("Ax")
         }
         self._axes: dict[str, Axis] = {}
+        self._primary = next((_ids(plot) for plot in plots if self._is_primary(plot)), _ids(plots[0]))
         self._labels = Labels(look, font)
 
     def draw(self, outer: Rect) -> None:
@@ -49,18 +51,31 @@ class Cartesian:
             axis.draw(Rect(0, 0, self._scene.width, self._scene.height))
         self._labels.draw()
 
+    def _is_primary(self, plot: Plot) -> bool:
+        return next(iter(self._elements), None) in _ids(plot)
+
+    def _ids_of(self, plot: Plot) -> list[str]:
+        """As in Excel, a plot whose secondary axis of values was deleted is measured on the primary one."""
+        ids = _ids(plot)
+        directions = {setting(each.element, "barDir") == "bar" for each in self._plots}
+        return (
+            [ids[0], self._primary[1]] if flag(self._elements.get(ids[1]), "delete") and len(directions) == 1 else ids
+        )
+
     def _axes_of(self, plot: Plot, outer: Rect) -> tuple[Axis, Axis]:
         """The axis of categories or of x, and that of values."""
-        ids = _ids(plot)
+        ids = self._ids_of(plot)
         is_sideways = setting(plot.element, "barDir") == "bar"
         for index, id in enumerate(ids):
             if id not in self._axes:
-                sharing = [each for each in self._plots if _ids(each)[index] == id]
+                sharing = [each for each in self._plots if self._ids_of(each)[index] == id]
                 is_across = is_sideways == bool(index)
                 scale = self._scale(ids, index, sharing, outer.width if is_across else outer.height, is_across)
                 self._axes[id] = Axis(self._look, self._elements.get(id), scale, is_across, self._font)
         along, up = self._axes[ids[0]], self._axes[ids[1]]
-        along.other, up.other = up, along
+        along.other = up
+        if ids[1] != self._primary[1] or ids[0] == self._primary[0]:
+            up.other = along
         return along, up
 
     def _scale(self, ids: Sequence[str], index: int, plots: Sequence[Plot], length: float, is_across: bool) -> Scale:
@@ -79,6 +94,7 @@ class Cartesian:
         else:
             values = [span[1] for plot in plots for spans in plot.spans for span in spans if span]
             values += [0] * any(plot.is_stacked for plot in plots)
+            values += (end for plot in plots for end in _error_ends(plot))
         code, is_share = (first.values if index else first.categories).code, plots[0].grouping == "percentStacked"
         font, scale = self._look.font(element, self._font), ValueScale(element, values, code, 10, is_share)
         widest = max(text_width(scale.label(tick), font) for tick in scale.ticks())
@@ -115,12 +131,14 @@ class Cartesian:
         step = 0 if is_solid else 1 - (stated_overlap or 0) / 100
         width = 1 / (1 + step * (len(plot.series) - 1) + gap)
         for order, (series, spans) in enumerate(zip(plot.series, plot.spans, strict=True)):
+            tips: dict[int, Point] = {}
             labels, outlines = self._labels.of(plot, series), dict[int | None, list[list[Point]]]()
             for index, (slot, span) in enumerate(zip(_positions(along, series), spans, strict=False)):
                 if span is None or slot is None:
                     continue
                 middle = slot + width * step * (order - (len(plot.series) - 1) / 2)
                 start, end = (along.other.scale.clamped(each) for each in (span[0] or along.crossing, span[1]))
+                tips[index] = middle, span[1]
                 corners = ((-1, start), (-1, end), (1, end), (1, start), (-1, start))
                 own = index if plot.varies_colors or index in series.own_points else None
                 outlines.setdefault(own, []).append(
@@ -135,6 +153,12 @@ class Cartesian:
                     self._labels.put(label, point, (0, -grows) if along.is_across else (grows, 0))
             for own, bars in outlines.items():
                 self._scene.segments(bars, **area_style(self._look, plot, series, own))
+            self._draw_errors(series, along, tips)
+            links = (
+                [along.point(x + width / 2, y), along.point(next_x - width / 2, next_y)]
+                for (x, y), (next_x, next_y) in pairwise(tips.values())
+            )
+            self._draw_thin(child(plot.element, "serLines"), links)
 
     def _draw_areas(self, plot: Plot, along: Axis) -> None:
         for series, spans in zip(plot.series, plot.spans, strict=True):
@@ -145,13 +169,19 @@ class Cartesian:
                 upper = thinned([along.point(x, span[1]) for x, span in pairs])
                 lower = thinned([along.point(x, span[0] or along.crossing) for x, span in pairs])
                 self._scene.polyline(upper + lower[::-1], **area_style(self._look, plot, series))
+            drops = ([along.point(x, span[1]), along.point(x, along.crossing)] for x, span in pairs)
+            self._draw_thin(child(plot.element, "dropLines"), drops)
             for index, label in self._labels.of(plot, series).items():
                 self._labels.put(label, along.point(pairs[index][0], sum(pairs[index][1]) / 2))
 
     def _draw_lines(self, plot: Plot, along: Axis) -> None:
         everyone = [_points(along, series, spans) for series, spans in zip(plot.series, plot.spans, strict=True)]
         self._draw_ranges(plot, along, everyone)
-        for series, points in zip(plot.series, everyone, strict=True):
+        for series, spans, points in zip(plot.series, plot.spans, everyone, strict=True):
+            places = _places(along, series, spans)
+            drops = ([along.point(x, y), along.point(x, along.crossing)] for x, y in places.values())
+            self._draw_thin(child(plot.element, "dropLines"), drops)
+            self._draw_errors(series, along, places)
             # Excel draws across #N/A, and leaves a gap only at an empty cell.
             gaps = [index for index, text in enumerate(series.values.texts) if index in points or not text]
             for is_known, run in groupby(
@@ -164,15 +194,28 @@ class Cartesian:
                 if index in points:
                     self._labels.put(label, points[index], _BESIDE.get(label.position, (1, 0)))
 
+    def _draw_errors(self, series: Series, along: Axis, places: dict[int, Point]) -> None:
+        """`places` are in the axes' own values."""
+        for bars in series.element.iterfind("{*}errBars"):
+            is_along, lines = setting(bars, "errDir") == "x" and not isinstance(along.scale, CategoryScale), []
+            for index, *ends in error_spans(bars, _xs(series) if is_along else series.values.numbers):
+                if index in places:
+                    x, y = places[index]
+                    start, end = (along.point(x + at, y) if is_along else along.point(x, y + at) for at in ends)
+                    lines += with_caps(bars, start, end)
+            self._draw_thin(bars, lines)
+
+    def _draw_thin(self, owner: xml.Element | None, lines: Iterable[Sequence[Point]]) -> None:
+        if owner is not None:
+            self._scene.segments(lines, "none", **self._look.stroke(child(owner, "spPr"), Pen("#000000")))
+
     def _draw_ranges(self, plot: Plot, along: Axis, everyone: Sequence[dict[int, Point]]) -> None:
         """The high-low lines and up-down bars of a stock chart."""
         lines, bars = child(plot.element, "hiLowLines"), child(plot.element, "upDownBars")
         width = abs(along.at(1) - along.at(0)) / (1 + (amount(bars, "gapWidth") or 150) / 100)
         for index, (x, opening) in everyone[0].items() if lines is not None or bars is not None else ():
             heights = [points[index][1] for points in everyone if index in points]
-            if lines is not None:
-                stroke = self._look.stroke(child(lines, "spPr"), Pen("#000000"))
-                self._scene.polyline([(x, min(heights)), (x, max(heights))], "none", **stroke)
+            self._draw_thin(lines, [[(x, min(heights)), (x, max(heights))]])
             if bars is not None:
                 name, fill = ("upBars", "#FFFFFF") if heights[-1] < opening else ("downBars", "#404040")
                 box = Rect(x - width / 2, min(opening, heights[-1]), width, abs(heights[-1] - opening))
@@ -198,8 +241,7 @@ class Cartesian:
                 pairs = zip(_positions(along, series), series.values.numbers, strict=False)
                 fitted = trend_points(trend, [(x + shift, y) for x, y in pairs if x is not None and y is not None])
                 if fitted:
-                    stroke = self._look.stroke(child(trend, "spPr"), Pen("#000000"))
-                    self._scene.polyline(thinned([along.point(x - shift, y) for x, y in fitted]), "none", **stroke)
+                    self._draw_thin(trend, [thinned([along.point(x - shift, y) for x, y in fitted])])
 
 
 def _ids(plot: Plot) -> list[str]:
@@ -216,5 +258,16 @@ def _positions(along: Axis, series: Series) -> Sequence[float | None]:
 
 
 def _points(along: Axis, series: Series, spans: Sequence[tuple[float, float] | None]) -> dict[int, Point]:
+    return {index: along.point(*place) for index, place in _places(along, series, spans).items()}
+
+
+def _places(along: Axis, series: Series, spans: Sequence[tuple[float, float] | None]) -> dict[int, Point]:
     pairs = enumerate(zip(_positions(along, series), spans, strict=False))
-    return {index: along.point(x, span[1]) for index, (x, span) in pairs if span and x is not None}
+    return {index: (x, span[1]) for index, (x, span) in pairs if span and x is not None}
+
+
+def _error_ends(plot: Plot) -> Iterator[float]:
+    for series, spans in zip(plot.series, plot.spans, strict=True):
+        for bars in series.element.iterfind("{*}errBars"):
+            for index, *ends in error_spans(bars, series.values.numbers) if setting(bars, "errDir") != "x" else ():
+                yield from (span[1] + end for end in ends if (span := spans[index]))

@@ -9,6 +9,7 @@ from redraft.ooxml import xml
 from redraft.ooxml.charts.read import as_number
 from redraft.render.scene import Scene
 from redraft.render.text import Font
+from redraft.units.chart.hatches import SIDE, hatch
 
 Element = xml.Element | None
 Attributes = dict[str, Any]
@@ -98,8 +99,13 @@ class Look:
                 else 90
             )
             return {"fill": self.scene.gradient(stops, degrees) if stops else default}
-        if (pattern := child(properties, "pattFill", "fgClr")) is not None:
-            return {"fill": self._color(pattern)[0], "fill_opacity": 0.5}
+        if (pattern := child(properties, "pattFill")) is not None:
+            front, back = (child(pattern, name) for name in ("fgClr", "bgClr"))
+            colors = (
+                "#000000" if front is None else self._color(front)[0],
+                "#FFFFFF" if back is None else self._color(back)[0],
+            )
+            return {"fill": self.scene.pattern(hatch(pattern.get("prst", "")), SIDE, *colors)}
         if (solid := child(properties, "solidFill")) is None:
             return {"fill": default}
         color, opacity = self._color(solid)

@@ -37,8 +37,9 @@ def controls(geometry: Geometry) -> Iterator[Control]:
 
 def draw_controls(scene: Scene, window: Window) -> None:
     for kind, box, text, is_ticked in controls(window.geometry):
-        if window.shifted(box).meets(window.frame):
-            _draw(scene, kind, window.shifted(box), text, is_ticked)
+        if (shown := window.shifted(box)).meets(window.frame):
+            with scene.upright(shown):
+                _draw(scene, kind, shown, text, is_ticked)
 
 
 def _box(geometry: Geometry, data: xml.Element) -> Rect | None:

@@ -2,6 +2,7 @@
 
 from redraft.core import limits
 from redraft.core.errors import RedraftError
+from redraft.core.memo import remembered
 from redraft.core.snapshot import Snapshot
 from redraft.render.picture import Picture
 from redraft.render.scene import Rect, Scene
@@ -21,6 +22,7 @@ from redraft.units.sheet.layout.window import Window, place_text
 from redraft.units.sheet.scope import address, page_of, sheets_in, within
 
 _LARGEST_PAGE = 1200, 1125
+_LARGEST_WITH_CHARTS = 1800
 _SMALLEST_PAGE = 240, 90
 _HEADING = Font(size=10, color="#444444")
 _HEADING_HEIGHT = 15
@@ -52,11 +54,14 @@ def draw_page(geometry: Geometry, asked: Area | None) -> Picture:
     window = Window(geometry, area)
     left, top = _grid_corner(area)
     scene = Scene(left + window.frame.width, top + window.frame.height)
-    with scene.group(transform=f"translate({left} {top})"):
-        paint(scene, window)
-    _draw_headings(scene, window, left, top)
+    with scene.mirrored(geometry.is_mirrored):
+        with scene.group(transform=f"translate({left} {top})"):
+            paint(scene, window)
+        _draw_headings(scene, window, left, top)
     if asked is None and not area.covers(whole):
         scene.undrawn.append(f"Cells outside {area}, as the sheet fills {whole}. Name a range to see them.")
+        charts = ((each.name, geometry.area_under(each.box)) for each in drawings(geometry) if each.kind == "chart")
+        scene.undrawn += (f"Chart “{name}” at {under}" for name, under in charts if not area.covers(under))
     return scene.picture(page_of(sheet), sheet.name if asked is None else address(sheet, area))
 
 
@@ -72,7 +77,7 @@ def content_area(geometry: Geometry) -> Area:
 def default_area(geometry: Geometry) -> Area:
     """The top left of a sheet, as far as there is something to see, within a size that stays legible."""
     sheet, whole = geometry.sheet, content_area(geometry)
-    limit = geometry.area_under(Rect(0, 0, *_LARGEST_PAGE))
+    limit = _page_limit(geometry)
     seen = [whole, geometry.area_under(Rect(0, 0, *_SMALLEST_PAGE)), *geometry.merges.touching(limit)]
     for stretch in geometry.rows.stretches(1, limit.bottom):
         last = {}
@@ -95,10 +100,26 @@ def default_area(geometry: Geometry) -> Area:
 
 def page_box(geometry: Geometry, area: Area) -> Rect | None:
     """Where some cells are in their sheet's default picture, if they are in it."""
-    if not (seen := area.overlap(geometry.area_under(Rect(0, 0, *_LARGEST_PAGE)))):
+    if not (seen := area.overlap(_page_limit(geometry))):
         return None
     box, (left, top) = geometry.rect(seen), _grid_corner(seen)
+    if geometry.is_mirrored:
+        page = remembered((geometry.key, "page"), lambda: default_area(geometry))
+        return box._replace(left=geometry.rect(page).width - box.right, top=box.top + top)
     return box._replace(left=box.left + left, top=box.top + top)
+
+
+def _page_limit(geometry: Geometry) -> Area:
+    """A page grows past its usual size to show a chart whole."""
+
+    def find() -> Area:
+        boxes = (each.box for each in drawings(geometry) if each.kind == "chart")
+        near = [(box.right, box.bottom) for box in boxes if max(box.right, box.bottom) <= _LARGEST_WITH_CHARTS]
+        width, height = (max(sides) for sides in zip(_LARGEST_PAGE, *near, strict=True))
+        grown = geometry.area_under(Rect(0, 0, width, height))
+        return grown if grown.size <= limits.CELLS_IN_REPLY else geometry.area_under(Rect(0, 0, *_LARGEST_PAGE))
+
+    return remembered((geometry.key, "page limit"), find)
 
 
 def _grid_corner(area: Area) -> tuple[float, float]:
@@ -135,4 +156,5 @@ def _draw_heading(scene: Scene, text: str, box: Rect) -> None:
     font = _HEADING._replace(size=min(_HEADING.size, box.height, box.width / len(text) * 1.6))
     if font.size > 4:
         baseline = snapped(box.top + box.height / 2 + font.size * 0.3)
-        scene.text(text, font, box.left + (box.width - text_width(text, font)) / 2, baseline)
+        with scene.upright(box):
+            scene.text(text, font, box.left + (box.width - text_width(text, font)) / 2, baseline)

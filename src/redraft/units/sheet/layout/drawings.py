@@ -16,7 +16,8 @@ _OVERHANG = 36
 def draw_drawings(scene: Scene, window: Window) -> None:
     for drawing in drawings(window.geometry):
         if _reach(drawing, box := window.shifted(drawing.box)).meets(window.frame):
-            draw_drawing(scene, window.geometry, drawing, box)
+            with scene.upright(box):
+                draw_drawing(scene, window.geometry, drawing, box)
 
 
 def draw_drawing(scene: Scene, geometry: Geometry, drawing: Drawing, box: Rect) -> None:

@@ -55,6 +55,12 @@ class Geometry:
         self._defaults = {} if defaults is None else {str(name): str(value) for name, value in defaults.items()}
 
     @cached_property
+    def is_mirrored(self) -> bool:
+        """Whether column A is on the right. Lengths across are measured from its outer edge all the same."""
+        views = self.sheet.setting("sheetViews")
+        return views is not None and any(is_true(view.get("rightToLeft")) for view in views[:1])
+
+    @cached_property
     def merges(self) -> Merges:
         return remembered((self.key, "merges"), lambda: Merges(self.sheet.merged_areas()))
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from redraft.render.font_files import is_substituted
-from redraft.render.text import Font, Line, Span, single_line, text_width, wrap
+from redraft.render.text import Font, Line, Span, single_line, starts_right_to_left, text_width, wrap
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell, Error
 from redraft.units.sheet.colors import Colors
@@ -154,6 +154,8 @@ def _empty_block(cell: Cell, style: Style) -> Block:
     rotation = style.get("rotation", 0)
     turn = -rotation if rotation <= 90 else rotation - 90 if rotation <= 180 else 0
     usual = "left" if isinstance(cell.value, str) else "center" if isinstance(cell.value, bool | Error) else "right"
+    if isinstance(cell.value, str) and not cell.value.isascii() and starts_right_to_left(cell.value):
+        usual = "right"
     if rotation:
         usual = "center" if rotation == STACKED else "right" if turn == -90 or 0 < turn < 90 else "left"
     like = {"centerContinuous": "center", "distributed": "center", "justify": "left", "fill": "left"}

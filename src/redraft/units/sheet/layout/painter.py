@@ -1,5 +1,6 @@
 """Paints a window of a sheet, layer by layer."""
 
+from contextlib import nullcontext
 from itertools import groupby
 
 from redraft.render.scene import Rect, Scene, number
@@ -37,7 +38,8 @@ def paint(scene: Scene, window: Window) -> None:
         _draw_text(scene, placed, window.styles[position].get("vertical", "bottom"), window.frame)
     for position, decoration in decorations.items():
         if decoration.icon and position in boxes:
-            draw_icon(scene, boxes[position], decoration.icon, window.styles[position].get("vertical", "bottom"))
+            with scene.upright(box := boxes[position]):
+                draw_icon(scene, box, decoration.icon, window.styles[position].get("vertical", "bottom"))
     draw_corner_marks(scene, window, boxes)
     draw_drawings(scene, window)
     draw_controls(scene, window)
@@ -140,11 +142,10 @@ def _draw_text(scene: Scene, placed: Placed, vertical: str, frame: Rect) -> None
     spare = box.height - height * tighten
     share = {"top": 0, "justify": 0, "center": 0.5, "distributed": 0.5}.get(vertical, 1)
     top = box.top + spare * (0 if spare < 0 and len(block.lines) > 1 and share < 1 else share)
-    if block.turn % 90 or (spare >= 0 and room.left <= left and left + width <= room.right):
-        _draw_block(scene, placed, Rect(left, top, width, height), tighten, frame)
-    else:
-        with scene.clipped(room._replace(width=room.width - PIXEL)):
-            _draw_block(scene, placed, Rect(left, top, width, height), tighten, room)
+    outer = Rect(left, top, width, height)
+    is_whole = block.turn % 90 or (spare >= 0 and room.left <= left and left + width <= room.right)
+    with nullcontext() if is_whole else scene.clipped(room._replace(width=room.width - PIXEL)), scene.upright(outer):
+        _draw_block(scene, placed, outer, tighten, frame if is_whole else room)
 
 
 def _draw_block(scene: Scene, placed: Placed, outer: Rect, tighten: float, visible: Rect) -> None:

@@ -1,11 +1,13 @@
 """Lays the styles of tables and pivot tables under the cells' own."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from redraft.ooxml import xml
 from redraft.units.sheet.formula.address import Area, match_area
 from redraft.units.sheet.layout.table_styles import TableStyle, table_style
+from redraft.units.sheet.layout.track import Track
 from redraft.units.sheet.layout.window import Window
 from redraft.units.sheet.markup import is_true
 from redraft.units.sheet.styles import Style
@@ -24,9 +26,10 @@ def apply_table_styles(window: Window) -> None:
     for table in _tables(window.sheet):
         if positions := window.within(table.area):
             parts = table_style(window.sheet.book.styles, table.info.get("name", ""))
+            hidden_above = cache(partial(_hidden_between, window.geometry.stated_rows, table.area.top + table.headers))
             for row, column in positions:
                 under: dict[str, Any] = {}
-                for name, area in _parts_at(table, parts, row, column):
+                for name, area in _parts_at(table, parts, row, column, hidden_above(row)):
                     under |= _for_cell(parts.get(name, {}), area, row, column)
                 own = dict(window.styles[row, column])
                 if "font_color" in under and own.get("font_color") == normal.get("font_color"):
@@ -47,8 +50,8 @@ def _tables(sheet: Worksheet) -> Iterator[_Table]:
             yield _Table(area, int(place.get("firstDataRow", 1)), int(has_total), info)
 
 
-def _parts_at(table: _Table, parts: TableStyle, row: int, column: int) -> Iterator[tuple[str, Area]]:
-    """The parts that hold a cell, each with its area, from the weakest to the strongest."""
+def _parts_at(table: _Table, parts: TableStyle, row: int, column: int, hidden: int) -> Iterator[tuple[str, Area]]:
+    """The parts that hold a cell, each with its area, from the weakest to the strongest. Stripes skip `hidden` rows."""
     area, info = table.area, table.info
     body = area._replace(top=area.top + table.headers, bottom=area.bottom - table.totals)
     yield "wholeTable", area
@@ -56,7 +59,7 @@ def _parts_at(table: _Table, parts: TableStyle, row: int, column: int) -> Iterat
         name, left, right = _stripe(parts, "Column", area.left, column)
         yield name, body._replace(left=left, right=right)
     if body.holds(row, column) and is_true(info.get("showRowStripes")):
-        name, top, bottom = _stripe(parts, "Row", body.top, row)
+        name, top, bottom = _stripe(parts, "Row", body.top + hidden, row)
         yield name, body._replace(top=top, bottom=bottom)
     edges = (("Last", area.right), ("First", area.left))
     ends = [end for end, at in edges if column == at and is_true(info.get(f"show{end}Column"))]
@@ -68,6 +71,10 @@ def _parts_at(table: _Table, parts: TableStyle, row: int, column: int) -> Iterat
     if not body.holds(row, column):
         band = "Header" if row < body.top else "Total"
         yield from ((f"{end.lower()}{band}Cell", Area(row, column, row, column)) for end in ends)
+
+
+def _hidden_between(rows: Track, top: int, row: int) -> int:
+    return max(row - top, 0) and row - top - sum(map(len, rows.stretches(top, row - 1)))
 
 
 def _stripe(parts: TableStyle, direction: str, start: int, position: int) -> tuple[str, int, int]:

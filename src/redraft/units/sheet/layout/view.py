@@ -56,6 +56,8 @@ def _outline(geometry: Geometry) -> dict[str, Any]:
 
 def _tile(geometry: Geometry, area: Area) -> dict[str, Any]:
     check_size(geometry, area)
+    # The grid always runs from left to right.
+    geometry.is_mirrored = False
     window = Window(geometry, area)
     scene = Scene(window.frame.width, window.frame.height)
     paint(scene, window)

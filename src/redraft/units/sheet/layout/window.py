@@ -65,7 +65,9 @@ def place_text(
         return None
     width = block.size[0]
     spare = box.width - 1.5 * MARGIN - width
-    left = box.left + 0.75 * MARGIN + {"left": block.indent, "center": spare / 2}.get(block.align, spare - block.indent)
+    start_side = "right" if geometry.is_mirrored else "left"
+    inset = {start_side: block.indent, "center": spare / 2}.get(block.align, spare - block.indent)
+    left = box.left + 0.75 * MARGIN + inset
     room = box
     if block.spills and not merged and spare < block.indent:
         start = _reach(geometry, position, row, -1, box.left - left)
