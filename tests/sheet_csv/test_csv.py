@@ -155,3 +155,15 @@ def test_an_option_settles_the_decimal_mark():
     assert column("1.234", "2.500", decimal_mark="comma") == ([1234, 2500], [])
     assert column("1.234", "2.500", decimal_mark="point") == ([1.234, 2.5], [])
     assert column("1.234", "2.5", decimal_mark="comma") == ([1234, "2.5"], ["ambiguous-number"])
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv"])
+@pytest.mark.parametrize("rows", [[["tags"], ["a;b"], ["c;d"]], [["a,b"], ["c,d"]], [["a;b", "c"], ["d;e", "f"]]])
+def test_text_with_another_delimiter_comes_back_whole(rows, suffix):
+    assert grid(read(written(of_rows(rows), suffix)[0], suffix)[0]) == rows
+
+
+@pytest.mark.parametrize(("file", "sheet"), [("history", "Sheet1"), ("a[1]\ufffe", "a 1"), ("😀" * 20, "😀" * 15)])
+def test_the_sheet_gets_a_name_that_excel_takes(file, sheet):
+    snapshot, _ = SHEET.read(Source(data=b"a,b", name=file, suffix=".csv"), Pages())
+    assert SHEET.inspectors["worksheet"](snapshot)["name"] == sheet

@@ -33,8 +33,15 @@ def read_csv(source: Source) -> tuple[bytes, list[Notice]]:
     fields = list(zip_longest(*rows, fillvalue=""))
     # Programs separate with commas only where the decimal mark is a point.
     columns = read_columns(fields, source.decimal_mark, source.date_order, "." if delimiter == "," else None)
-    name = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", source.name)[:31].strip("' ") or "Sheet1"
+    name = _sheet_name(source.name)
     return _workbook(name, rows, columns), list(_notices(name, fields, columns))
+
+
+def _sheet_name(file_name: str) -> str:
+    """Excel allows 31 UTF-16 units, forbids some characters, and keeps `History` for itself."""
+    allowed = re.sub(r"[\[\]:*?/\\\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", file_name)
+    name = allowed.encode("utf-16-le")[:62].decode("utf-16-le", "ignore").strip("' ")
+    return "Sheet1" if name.casefold() in ("", "history") else name
 
 
 def _check_size(rows: Sequence[Sequence[str]]) -> None:

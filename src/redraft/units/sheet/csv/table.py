@@ -13,7 +13,7 @@ from redraft.units.protocol import Source
 
 _SAMPLE_CHARACTERS = 1 << 18
 _SAMPLE_ROWS = 500
-_DECLARED = re.compile(r'"?sep=(.)"?(?:\r\n?|\n)', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=([^\w\r\n"])"?(?:\r\n?|\n)', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"-?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+")
 _ENCODING_HINT = "Name its encoding with --encoding, such as cp1252, big5, gb18030, shift_jis or utf-16-le."
 
@@ -46,10 +46,10 @@ def _decode(source: Source) -> str:
     encoding = source.encoding or ("utf-16" if marked else "utf-8")
     try:
         text = source.data.decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise RedraftError("invalid-argument", f"There is no text encoding {encoding!r}.", _ENCODING_HINT) from None
     except UnicodeError as error:
         raise RedraftError("invalid-file", f"The file is not {encoding} text ({error}).", _ENCODING_HINT) from None
+    except (LookupError, ValueError):
+        raise RedraftError("invalid-argument", f"There is no text encoding {encoding!r}.", _ENCODING_HINT) from None
     if "\0" in text:
         raise RedraftError("invalid-file", f"The file is not {encoding} text: it has null bytes.", _ENCODING_HINT)
     if not text.strip():

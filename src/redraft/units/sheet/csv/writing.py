@@ -18,6 +18,7 @@ from redraft.units.sheet.worksheet import Worksheet
 
 # Formats that only pad with zeros, as for a postal code or a price.
 _PADDED = re.compile(r"0+(?:\.0+)?")
+_OTHER_DELIMITER = {",": re.compile(r"[;|\t]"), "\t": re.compile(r"[;|,]")}
 
 
 def write_csv(snapshot: Snapshot, destination: Destination) -> tuple[bytes, list[Notice]]:
@@ -44,6 +45,9 @@ def _text(sheet: Worksheet, delimiter: str) -> tuple[str, int]:
         return "", 0
     writer = csv.writer(buffer := io.StringIO(), delimiter=delimiter)
     ids, written, protected = sheet.columns.ids(1, used.right), 0, 0
+    # Quotes keep a reader that guesses the delimiter from splitting text at another one.
+    quoting = csv.writer(buffer, delimiter=delimiter, quoting=csv.QUOTE_ALL)
+    may_mislead = delimiter == "," or len(ids) == 1
     for row, _, cells in sheet.scan_rows(1, used.bottom, results=True):
         writer.writerows([[""] * len(ids)] * (row - written - 1))
         fields = []
@@ -54,7 +58,7 @@ def _text(sheet: Worksheet, delimiter: str) -> tuple[str, int]:
                 protected += field != cell.value
             else:
                 fields.append(_field(sheet.book, cell))
-        writer.writerow(fields)
+        (quoting if may_mislead and any(map(_OTHER_DELIMITER[delimiter].search, fields)) else writer).writerow(fields)
         written = row
     return buffer.getvalue(), protected
 

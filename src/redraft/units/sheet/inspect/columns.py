@@ -63,7 +63,7 @@ def describe_columns(sheet: Worksheet, rows: Rows, header: int | None, limit: in
     runs: dict[int, list[Area]] = {}
     for run in formula_runs(sheet):
         runs.setdefault(run.column, []).append(Area(run.top, run.column, run.bottom, run.column))
-    columns = sorted({column for cells in rows.values() for column in cells}.union(runs))
+    columns = sorted({column for row, cells in rows.items() if row >= (header or 0) for column in cells}.union(runs))
     described = []
     for column in columns[:limit]:
         cells = {row: found[column] for row, found in rows.items() if column in found and row > (header or 0)}

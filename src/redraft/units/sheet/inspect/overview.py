@@ -13,6 +13,7 @@ from redraft.units.sheet.inspect.errors import error_summary
 from redraft.units.sheet.kinds import KINDS
 from redraft.units.sheet.objects.filters import describe_filter
 from redraft.units.sheet.objects.printing import describe_page_setup
+from redraft.units.sheet.scope import shown_sheets
 from redraft.units.sheet.shown import notes
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -41,9 +42,10 @@ def inspect_workbook(snapshot: Snapshot) -> dict[str, Any]:
     return _without_blanks(reply)
 
 
-def inspect_worksheet(snapshot: Snapshot, name: str) -> dict[str, Any]:
+def inspect_worksheet(snapshot: Snapshot, name: str | None = None) -> dict[str, Any]:
     """The used range, columns, tables, charts and rules of one sheet."""
-    sheet = Book(snapshot).sheet(name)
+    book = Book(snapshot)
+    sheet = shown_sheets(book)[0] if name is None else book.sheet(name)
     charts, drawings = features.drawings(sheet)
     rows, columns = sheet.frozen()
     reply = _summary(sheet, _LISTED) | {

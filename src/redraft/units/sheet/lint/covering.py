@@ -18,7 +18,7 @@ def check_drawings(geometry: Geometry) -> Iterator[Fault]:
     for index, drawing in enumerate(solid):
         under = geometry.area_under(drawing.box)
         if hidden := _hidden_cells(geometry, drawing.box, under):
-            more = f", with {len(hidden) - 1:,} more filled cells" * (len(hidden) > 1)
+            more = f", and so are other cells up to {cell_name(*hidden[-1])}" * (len(hidden) > 1)
             message, fix = f"is hidden under {_named(drawing)}{more}", "Move the drawing, or insert rows to make room."
             evidence = {"drawing": drawing.name, "hidden": [cell_name(*each) for each in hidden[:20]]}
             yield Fault("drawing-covers-cells", sheet, *hidden[0], message, fix, evidence)
