@@ -1,4 +1,5 @@
-;; Runs many engine calls in one go. A call from Python costs 50 microseconds, and one from here next to nothing.
+;; Runs many engine calls in one go. A call from Python costs 15 microseconds and as much again for each argument, and
+;; one from here next to nothing. So arguments and results travel through memory.
 ;;
 ;; A value is 16 bytes, as in the engine: its kind, 4 spare bytes, then a number, a flag, an error or a text's address.
 ;; Texts lie end to end, each closed by a zero byte.
@@ -14,6 +15,15 @@
   (import "engine" "fm_workbook_evaluate_formula_array"
     (func $evaluate (param i32 i32 i32 i32 i32 i32 i32) (result i32)))
   (import "engine" "fm_workbook_evaluate_formula_array_cell" (func $result (param i32 i32 i32) (result i32)))
+
+  (global $arguments (mut i32) (i32.const 0))
+  (func (export "place_arguments") (param $at i32) (global.set $arguments (local.get $at)))
+  (func $argument (param $index i32) (result i32)
+    (i32.load (i32.add (global.get $arguments) (i32.shl (local.get $index) (i32.const 2)))))
+  ;; Results take the place of the first arguments.
+  (func $give (param $first i32) (param $second i32)
+    (i32.store (global.get $arguments) (local.get $first))
+    (i32.store offset=4 (global.get $arguments) (local.get $second)))
 
   ;; The address after a text's zero byte.
   (func $after (param $at i32) (result i32)
@@ -39,7 +49,7 @@
     (call $blank (local.get $book) (local.get $sheet) (local.get $row) (local.get $column)))
 
   ;; Fills cells of the column at $cell from three lists: rows, kinds, and numbers (which serve flags and errors too).
-  (func (export "put")
+  (func $put
     (param $book i32) (param $count i32) (param $cell i32) (param $rows i32) (param $kinds i32) (param $numbers i32)
     (param $texts i32) (result i32)
     (local $value i32) (local $kind i32) (local $status i32)
@@ -62,7 +72,7 @@
       (br_if $each (local.tee $count (i32.sub (local.get $count) (i32.const 1)))))
     (i32.const 0))
 
-  (func (export "hide")
+  (func $hide
     (param $book i32) (param $count i32) (param $sheet i32) (param $rows i32) (param $hide i32) (result i32)
     (local $status i32)
     (loop $each
@@ -86,7 +96,7 @@
 
   ;; Reads a column, or with sheet -1 the last result, from $index until $count or until texts pass $limit.
   ;; Gives where it stopped.
-  (func (export "read")
+  (func $read
     (param $book i32) (param $sheet i32) (param $column i32) (param $index i32) (param $count i32) (param $values i32)
     (param $out i32) (param $limit i32) (result i32 i32)
     (loop $each
@@ -104,7 +114,7 @@
   ;; Evaluates formulas in order, each at its cell, and with $keep stores each result there for those that follow.
   ;; It stops after #SPILL!, after several cells (whose size is then at $size), or once texts pass $limit.
   ;; A formula that the engine refuses gets the kind 255. Gives how many are left, and the end of the texts.
-  (func (export "run")
+  (func $run
     (param $book i32) (param $count i32) (param $keep i32) (param $cell i32) (param $formula i32) (param $size i32)
     (param $value i32) (param $out i32) (param $limit i32) (result i32 i32)
     (loop $each
@@ -137,4 +147,24 @@
       (local.set $cell (i32.add (local.get $cell) (i32.const 12)))
       (local.set $value (i32.add (local.get $value) (i32.const 16)))
       (br_if $each (i32.and (i32.ne (local.get $count) (i32.const 0)) (i32.lt_u (local.get $out) (local.get $limit)))))
-    (local.get $count) (local.get $out)))
+    (local.get $count) (local.get $out))
+
+  (func (export "put")
+    (call $give (call $put
+      (call $argument (i32.const 0)) (call $argument (i32.const 1)) (call $argument (i32.const 2))
+      (call $argument (i32.const 3)) (call $argument (i32.const 4)) (call $argument (i32.const 5))
+      (call $argument (i32.const 6))) (i32.const 0)))
+  (func (export "hide")
+    (call $give (call $hide
+      (call $argument (i32.const 0)) (call $argument (i32.const 1)) (call $argument (i32.const 2))
+      (call $argument (i32.const 3)) (call $argument (i32.const 4))) (i32.const 0)))
+  (func (export "read")
+    (call $give (call $read
+      (call $argument (i32.const 0)) (call $argument (i32.const 1)) (call $argument (i32.const 2))
+      (call $argument (i32.const 3)) (call $argument (i32.const 4)) (call $argument (i32.const 5))
+      (call $argument (i32.const 6)) (call $argument (i32.const 7)))))
+  (func (export "run")
+    (call $give (call $run
+      (call $argument (i32.const 0)) (call $argument (i32.const 1)) (call $argument (i32.const 2))
+      (call $argument (i32.const 3)) (call $argument (i32.const 4)) (call $argument (i32.const 5))
+      (call $argument (i32.const 6)) (call $argument (i32.const 7)) (call $argument (i32.const 8))))))

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
+from math import isfinite
 from typing import Any
 
 from redraft.core.snapshot import same
@@ -22,15 +23,20 @@ Column = dict[int, Value]
 _MOST_NAMED = 8
 _ROWS_AT_ONCE = 4096
 _CELLS_AT_ONCE = 262_144
-# Groups: column, row, attributes, and the stored value if the cell is written in the usual way.
-_CELL = rb'<c r="(%b)([0-9]++)"([^>/]*+)>(?:(?:<f[^>/]*+(?:/>|>[^<]*+</f>))?<v>([^<]++)</v></c>)?'
+# Groups: column, row, attributes, and if the cell is written in a usual way, its stored value and its last sign.
+_CELL = (
+    rb'<c r="(%b)([0-9]++)"([^>/]*+)>(?:(?:<f[^>/]*+(?:/>|>[^<]*+</f>))?'
+    rb"(?:(?:<v>|<is><t>)([^<]*+)(?:</v>|</t></is>)|<v ?/>)?</c(>))?"
+)
+_Found = tuple[bytes, bytes, bytes, bytes, bytes]
 
 
 def read_region(book: Book, region: Region, with_results: bool) -> Iterator[tuple[int, int, Span, Column]]:
     """(sheet id, column, rows, values), in parts. Without results it is what the cells themselves hold."""
     wanted: dict[tuple[int, Span], list[int]] = defaultdict(list)
-    for (sheet, column), spans in region.items():
-        for span in spans:
+    # The engine takes a row's cells far more quickly from left to right.
+    for sheet, column in sorted(region):
+        for span in region[sheet, column]:
             wanted[sheet, span].append(column)
     for (sheet, (top, bottom)), columns in wanted.items():
         for start in range(top, bottom + 1, step := max(64, _CELLS_AT_ONCE // len(columns))):
@@ -70,31 +76,56 @@ def _values(sheet: Worksheet, columns: Collection[int], top: int, bottom: int, w
     return found
 
 
-def _imported_cells(sheet: Worksheet, first: int, last: int, letters: Collection[bytes]) -> Iterator[tuple[bytes, ...]]:
-    if letters and first <= (last := min(last, sheet.last_imported_row)):
-        pattern = _compiled(b"|".join(letters) if len(letters) <= _MOST_NAMED else b"[A-Z]++")
-        rows = (raw for _, raw in sheet.book.snapshot().between(sheet.raw_collection, first, last))
-        while body := b"".join(islice(rows, _ROWS_AT_ONCE)):
-            yield from pattern.findall(body)
+def _imported_cells(sheet: Worksheet, first: int, last: int, wanted: Collection[bytes]) -> Iterator[list[_Found]]:
+    """Each list is of one column."""
+    if not wanted or first > (last := min(last, sheet.last_imported_row)):
+        return
+    rows = (raw for _, raw in sheet.book.snapshot().between(sheet.raw_collection, first, last))
+    while body := b"".join(islice(rows, _ROWS_AT_ONCE)):
+        if len(wanted) <= _MOST_NAMED:
+            yield from filter(None, (_compiled(letters).findall(body) for letters in wanted))
+            continue
+        by_letters: dict[bytes, list[_Found]] = defaultdict(list)
+        for found in _compiled(b"[A-Z]++").findall(body):
+            by_letters[found[0]].append(found)
+        yield from (cells for letters, cells in by_letters.items() if letters in wanted)
 
 
 def _read_imported(sheet: Worksheet, first: int, last: int, by_id: dict[int, Column], shift: int) -> None:
     by_letters = {column_name(id).encode(): values for id, values in by_id.items() if id <= MAX_COLUMNS}
-    string = sheet.book.string
-    for letters, row, attributes, stored in _imported_cells(sheet, first, last, by_letters):
-        if (values := by_letters.get(letters)) is None:
-            continue
-        kind = (_kind(attributes) if attributes else "n") if stored else None
-        try:
-            if kind == "n" and not (number := float(stored)) - number:
-                values[int(row) + shift] = number
-                continue
-            if kind in ("s", "str"):
-                values[int(row) + shift] = string(int(stored))[0] if kind == "s" else unescape(stored)
-                continue
-        except ValueError:
-            pass
-        values[int(row) + shift] = sheet.imported_row(int(row)).get(column_of(letters), BLANK).value
+    for cells in _imported_cells(sheet, first, last, by_letters):
+        _, row_ids, attributes, stored, ends = zip(*cells, strict=True)
+        values = _alike(sheet, set(map(_kind, set(attributes))), stored) if all(ends) else None
+        rows = [int(id) + shift for id in row_ids] if shift else map(int, row_ids)
+        by_letters[cells[0][0]].update(zip(rows, values or [_value(sheet, cell) for cell in cells], strict=True))
+
+
+def _alike(sheet: Worksheet, kinds: set[str], stored: Sequence[bytes]) -> Sequence[Value] | None:
+    """The values of cells that are all of one kind, and all usual."""
+    try:
+        if kinds == {"n"} and not any(stored):
+            return [None] * len(stored)
+        if kinds == {"n"} and isfinite(sum(numbers := list(map(float, stored)))):
+            return numbers
+        if kinds == {"s"}:
+            texts = {index: sheet.book.string(int(index))[0] for index in set(stored)}
+            return list(map(texts.__getitem__, stored))
+    except ValueError:
+        pass
+    return None
+
+
+def _value(sheet: Worksheet, cell: _Found) -> Value:
+    letters, row, attributes, stored, end = cell
+    kind = _kind(attributes) if end else None
+    try:
+        if kind == "n" and (not stored or isfinite(number := float(stored))):
+            return number if stored else None
+        if stored and kind in ("s", "str", "inlineStr"):
+            return sheet.book.string(int(stored))[0] if kind == "s" else unescape(stored)
+    except ValueError:
+        pass
+    return sheet.imported_row(int(row)).get(column_of(letters), BLANK).value
 
 
 @lru_cache(maxsize=512)

@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from redraft.core.errors import RedraftError
-from redraft.units.sheet.calc.program import Call, Code, Placed, Program, Shape, Slot, Use, listed
+from redraft.units.sheet.calc.program import Call, Code, Placed, Program, Shape, Slot, Use, listed, whole_number
 from redraft.units.sheet.calc.quirks import corrected
 from redraft.units.sheet.calc.scope import Scope
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.bound import Bound, unpack
-from redraft.units.sheet.formula.functions import GIVING_ARRAYS, Function, find_function, plain_name
+from redraft.units.sheet.formula.functions import GIVING_ARRAYS, Function, find_function, plain_name, words
 from redraft.units.sheet.formula.lexer import Kind, Token, tokenize
 from redraft.units.sheet.formula.references import FIXED_COLUMNS, FIXED_ROWS, NO_AREA, WHOLE_COLUMNS, WHOLE_ROWS, split
 from redraft.units.sheet.formula.structured import THIS_ROW, Structured, parse_structured
@@ -19,25 +19,22 @@ from redraft.units.sheet.formula.syntax import Form, Node, parse
 
 Skeleton = tuple[str | Shape, ...]
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_VOLATILE = _words("NOW TODAY RAND RANDARRAY RANDBETWEEN")
-_POSITIONAL = _words("ROW COLUMN OFFSET INDIRECT CELL SHEET SHEETS FORMULATEXT SINGLE")
-_BEYOND_THE_FILE = _words(
+_VOLATILE = words("NOW TODAY RAND RANDARRAY RANDBETWEEN")
+_POSITIONAL = words("ROW COLUMN OFFSET INDIRECT CELL SHEET SHEETS FORMULATEXT SINGLE")
+_BEYOND_THE_FILE = words(
     """COPILOT CUBEKPIMEMBER CUBEMEMBER CUBEMEMBERPROPERTY CUBERANKEDMEMBER CUBESET CUBESETCOUNT CUBEVALUE
     DETECTLANGUAGE GETPIVOTDATA IMAGE INFO PHONETIC PY RTD STOCKHISTORY TRANSLATE WEBSERVICE"""
 )
-_CELL_FACTS = _words('"address" "col" "contents" "row" "type"')
+_CELL_FACTS = words('"address" "col" "contents" "row" "type"')
 _USE_OF_FIRST = {
-    **dict.fromkeys(_words("ROW COLUMN ROWS COLUMNS OFFSET AREAS ISREF SHEET SHEETS"), Use.SHAPE),
+    **dict.fromkeys(words("ROW COLUMN ROWS COLUMNS OFFSET AREAS ISREF SHEET SHEETS"), Use.SHAPE),
     "SINGLE": Use.CROSSING,
 }
 _LATE = {"ANCHORARRAY": Use.SPILL, "ISFORMULA": Use.IS_FORMULA, "FORMULATEXT": Use.FORMULA_TEXT}
-_IGNORING_BLANKS = _words("SUM COUNT COUNTA AVERAGE MIN MAX MEDIAN PRODUCT SUBTOTAL")
-_GIVING_REFERENCES = _words("INDEX OFFSET INDIRECT XLOOKUP")
+_IGNORING_BLANKS = words("SUM COUNT COUNTA AVERAGE MIN MAX MEDIAN PRODUCT SUBTOTAL")
+_GIVING_REFERENCES = words("INDEX OFFSET INDIRECT XLOOKUP")
+_PAIRING_ROWS = words("FILTER SORTBY UNIQUE")
+_KEEPING_SIZE = (GIVING_ARRAYS | {"ROW"}) - {"OFFSET", "ANCHORARRAY"}
 _MOST_NAME_USES = 5_000
 
 
@@ -62,8 +59,8 @@ def skeleton_of(bound: Bound) -> Skeleton:
 def has_names(skeleton: Skeleton) -> bool:
     """Whether its meaning may depend on the workbook's names and tables."""
     tokens = (token for part in skeleton if isinstance(part, str) for token in tokenize(part))
-    words = (Kind.NAME, Kind.STRUCTURED, Kind.FUNCTION)
-    return any(kind in words and not (kind is Kind.FUNCTION and find_function(text)) for kind, text in tokens)
+    named = (Kind.NAME, Kind.STRUCTURED, Kind.FUNCTION)
+    return any(kind in named and not (kind is Kind.FUNCTION and find_function(text)) for kind, text in tokens)
 
 
 def compile_formula(skeleton: Skeleton, scope: Scope, sheet: int, *, array: bool, filtered: bool) -> Program:
@@ -99,7 +96,7 @@ def _add_reference(source: _Source, reference: int | Placed, shape: Shape) -> No
 
 
 class _Compiler:
-    """Each `emit` says whether the node may give several values."""
+    """Each `emit`, and `_narrowed`, says whether the node may give several values."""
 
     def __init__(self, scope: Scope, sheet: int, filtered: bool) -> None:
         self._scope, self._sheet, self._filtered = scope, sheet, filtered
@@ -107,6 +104,7 @@ class _Compiler:
         self._out = self.program.code
         self._last_shape = Shape(False, False)
         self._name_uses = 0
+        self._trims = False
 
     def emit(self, node: Node, source: _Source, want: Want, array: bool, use: Use = Use.VALUES) -> bool:
         form, token, children = node.form, node.token, node.children
@@ -175,15 +173,17 @@ class _Compiler:
         self.emit(node.children[1], source, Want.RANGE, array)
         if node.token.text == ":":
             self.program.hulls.append(list(range(first_slot, len(self.program.slots))))
-        return not self._intersect(start, want, array)
+        return self._narrowed(start, want, array)
 
-    def _intersect(self, start: int, want: Want, array: bool) -> bool:
+    def _narrowed(self, start: int, want: Want, array: bool, several: bool = True) -> bool:
         """Makes one value of the range that was written from `start` on, where an old formula does so."""
         if want is not Want.VALUE or array:
-            return False
+            return several
         self._out.insert(start, "_xlfn.SINGLE(")
         self._out.append(")")
-        return True
+        self.program.needs_array |= several
+        self.program.is_positional |= several
+        return False
 
     def _leaf(self, node: Node, source: _Source, want: Want, array: bool, use: Use) -> bool:
         kind, text = node.token
@@ -194,7 +194,8 @@ class _Compiler:
             return self._structured(parse_structured(text), want, array, use)
         if kind is not Kind.NAME or text.upper() in ("TRUE", "FALSE") or text.startswith("_xlpm."):
             self._out.append(text)
-        elif text.startswith(("_xlop.", "_xleta.")):
+            return text.startswith("_xlpm.")
+        if text.startswith(("_xlop.", "_xleta.")):
             self._out.append(f"[_xlpm.{plain_name(text)}]" if text.startswith("_xlop.") else plain_name(text))
         elif key := self._scope.find_name(text, sheet):
             return self._name(key, source, want, array, use)
@@ -224,10 +225,11 @@ class _Compiler:
         program.is_positional |= len(shape.sheets) > 1
         if isinstance(reference, Placed) and not reference.rows:
             program.is_positional |= reference.flags & (FIXED_ROWS | FIXED_COLUMNS) != FIXED_ROWS | FIXED_COLUMNS
-        if several and self._intersect(start, want, array):
-            program.needs_array = program.is_positional = True
+        if several and not self._narrowed(start, want, array):
             use, several = Use.CROSSING, False
         program.slots.append(Slot(reference, use))
+        if self._trims and several:
+            program.trimmed.add(len(program.slots) - 1)
         return several
 
     def _structured(self, reference: Structured, want: Want, array: bool, use: Use) -> bool:
@@ -261,8 +263,7 @@ class _Compiler:
         # A name's own formula is always worked out as an array.
         several = self.emit(tree, definition, Want.RANGE, array=True)
         self._out.append(")")
-        self.program.needs_array |= several and want is Want.VALUE
-        return several and not self._intersect(start, want, array)
+        return several and self._narrowed(start, want, array)
 
     def _call(self, node: Node, source: _Source, want: Want, array: bool) -> bool:
         text, program, start = node.token.text, self.program, len(self._out)
@@ -285,11 +286,7 @@ class _Compiler:
         several = any(call.several) or bool(call.arrays) or name in GIVING_ARRAYS
         several |= _picks_several(name, node.children, shapes)
         if name in _GIVING_REFERENCES or (name in ("ROW", "COLUMN") and several):
-            program.needs_array |= several and want is Want.VALUE and not array
-            wanted = want if name in _GIVING_REFERENCES else Want.VALUE
-            if self._intersect(start, wanted, array):
-                program.is_positional |= several
-                return False
+            return self._narrowed(start, want if name in _GIVING_REFERENCES else Want.VALUE, array, several)
         return several
 
     def _own_function(self, text: str, sheet: int, source: _Source) -> None:
@@ -320,10 +317,7 @@ class _Compiler:
         several = [self.emit(child, source, Want.RANGE, array, use) for child in arguments]
         if self._out[start:] != ["#REF!"] and self._out[start:] != [len(self.program.slots) - 1]:
             self.program.obstacle = self.program.obstacle or "#N/A"
-        if use is Use.SPILL and self._intersect(start, want, array):
-            self.program.needs_array = True
-            return False
-        return use is Use.SPILL or (use is not Use.WIDTH and any(several))
+        return self._narrowed(start, want, array) if use is Use.SPILL else use is not Use.WIDTH and any(several)
 
     def _apart(self, node: Node, source: _Source, want: Want, array: bool, use: Use = Use.VALUES) -> tuple[Code, bool]:
         start = len(self._out)
@@ -341,16 +335,22 @@ class _Compiler:
         """Also gives the shape of each argument that is just a reference."""
         name, first_slot = function.name, len(self.program.slots)
         codes, several, shapes = list[Code](), list[bool](), list[Shape | None]()
+        inherited, starts_trimming = self._trims, _pairs_arrays(name, arguments)
         for index, argument in enumerate(arguments):
             kind, use = function.parameter(index), _USE_OF_FIRST.get(name) if index == 0 else None
             use = use or (Use.FILLED if name in _IGNORING_BLANKS else Use.VALUES)
             wanted = Want.VALUE if kind == "v" else want if kind == "p" else Want.RANGE
+            keeps_size = kind in "vp" or name in _KEEPING_SIZE or (name == "INDEX" and _omits_index(arguments))
+            self._trims = starts_trimming or (inherited and keeps_size)
             code, found = self._apart(argument, source, wanted, array or kind == "a", use)
             codes.append(code)
             several.append(found and (kind in "vp" or name in ("ROW", "COLUMN")))
             shapes.append(self._last_shape if len(code) == 1 and isinstance(code[0], int) else None)
+        self._trims = inherited
         if name in ("SUMIF", "AVERAGEIF") and len(shapes) == 3 and shapes[0] and shapes[2]:
             self.program.resized[len(self.program.slots) - 1] = first_slot
+        if name == "VLOOKUP" and len(codes) > 2 and isinstance(table := codes[1][0], int) and shapes[1]:
+            self.program.picked.update({table: number} if (number := whole_number(codes[2])) else {})
         if name == "COLUMN" and not codes:
             # An array may be evaluated away from its cell, so the formula's own column is spelled out.
             self.program.slots.append(Slot(Placed((self._sheet,), Area(1, 1, 1, 1), FIXED_ROWS), Use.SHAPE))
@@ -358,10 +358,22 @@ class _Compiler:
         return corrected(Call(name, function.stored_name, codes, tuple(several)), filtered=self._filtered), shapes
 
 
+def _pairs_arrays(name: str, arguments: Sequence[Node]) -> bool:
+    """Whether the engine would cut one whole column to its used rows here, and not another, so that they mismatch."""
+    if name == "LET":
+        calls = (node for argument in arguments for node in argument.walk() if node.form is Form.CALL)
+        return any(plain_name(call.token.text).upper() in (*_PAIRING_ROWS, "XLOOKUP") for call in calls)
+    return name in _PAIRING_ROWS or (name == "XLOOKUP" and any(node.form is not Form.LEAF for node in arguments[1:3]))
+
+
+def _omits_index(arguments: Sequence[Node]) -> bool:
+    omitted = [index for index in arguments[1:3] if index.form is Form.MISSING or index.token.text == "0"]
+    return any(index.token.kind is not Kind.REFERENCE for index in omitted)
+
+
 def _picks_several(name: str, arguments: Sequence[Node], shapes: list[Shape | None]) -> bool:
     """Whether INDEX or XLOOKUP is written so as to give a whole row or column."""
     if name == "INDEX" and shapes:
-        is_block = shapes[0] is not None and shapes[0].tall and shapes[0].wide
-        omitted = [index for index in arguments[1:3] if index.form is Form.MISSING or index.token.text == "0"]
-        return any(index.token.kind is not Kind.REFERENCE for index in omitted) or (is_block and len(arguments) == 2)
+        is_block = shapes[0] is None or (shapes[0].tall and shapes[0].wide)
+        return _omits_index(arguments) or (is_block and len(arguments) == 2)
     return name == "XLOOKUP" and len(shapes) > 2 and (shapes[2] is None or (shapes[2].tall and shapes[2].wide))

@@ -7,13 +7,13 @@ import struct
 from array import array
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, cast
 
 import wasmtime
 
 from redraft.core import limits
 from redraft.core.errors import RedraftError
-from redraft.units.sheet.calc.outcomes import Block, Place
+from redraft.units.sheet.calc.outcomes import REFUSED, Block, Place
 from redraft.units.sheet.calc.wasm import Machine
 from redraft.units.sheet.cells import Error, Value
 
@@ -28,6 +28,7 @@ _ERROR_NUMBERS = {error: number for number, error in enumerate(_ERRORS)}
 _BLANK, _NUMBER, _FLAG, _TEXT, _ERROR, _UNREAD = 0, 1, 2, 3, 4, 255
 _KINDS = {type(None): _BLANK, int: _NUMBER, float: _NUMBER, bool: _FLAG, str: _TEXT, Error: _ERROR}
 _VALUE_BYTES = 16
+_ARGUMENT_BYTES = 64
 _READ_AT_ONCE = 65_536
 _TEXT_ROOM = 1 << 20
 _LONGEST_TEXT_BYTES = 1 << 18
@@ -39,12 +40,14 @@ class Engine:
     def __init__(self, sheet_names: Sequence[str], date1904: bool) -> None:
         self._machine = Machine()
         self._scratch = self._scratch_size = 0
+        self._arguments: int = self._call("malloc", _ARGUMENT_BYTES)
+        self._call("place_arguments", self._arguments, module="batch")
         (handle,) = self._write(bytes(4))
-        self._check("fm_workbook_create_empty", handle)
+        self._do("fm_workbook_create_empty", handle)
         self._book: int = struct.unpack_from("<i", self._machine.view(), handle)[0]
         for name in sheet_names:
-            self._check("fm_workbook_add_sheet", self._book, *self._write(_joined([name])))
-        self._check("fm_workbook_set_date1904", self._book, date1904)
+            self._do("fm_workbook_add_sheet", self._book, *self._write(_joined([name])))
+        self._do("fm_workbook_set_date1904", self._book, date1904)
 
     @property
     def size(self) -> int:
@@ -59,7 +62,7 @@ class Engine:
         numbers = values if kinds.count(_NUMBER) == len(kinds) else list(map(_number_for, values))
         cell = struct.pack("<3i20x", sheet, 0, column)
         lists = array("i", rows).tobytes(), kinds, array("d", numbers).tobytes(), _joined(texts)  # type: ignore[type-var]
-        self._check("put", self._book, len(rows), *self._write(cell, *lists), module="batch")
+        _check("put", self._batch("put", len(rows), *self._write(cell, *lists))[0])
 
     def get(self, sheet: int, column: int, top: int, bottom: int) -> list[Value]:
         return self._read(sheet, column - 1, top - 1, bottom)
@@ -68,8 +71,8 @@ class Engine:
         """Stores formulas that refer to no cell, for the functions that treat a formula unlike its value."""
         for (sheet, row, column), formula in zip(places, formulas, strict=True):
             text = self._write(_joined([formula]))
-            self._check("fm_workbook_set_formula", self._book, sheet, row - 1, column - 1, *text)
-        self._check("fm_workbook_recalc", self._book)
+            self._do("fm_workbook_set_formula", self._book, sheet, row - 1, column - 1, *text)
+        self._do("fm_workbook_recalc", self._book)
 
     def define(self, name: str, formula: str, sheet: int = -1) -> None:
         """A name that the engine refuses stays undefined there."""
@@ -79,7 +82,7 @@ class Engine:
     def hide_rows(self, sheet: int, rows: Sequence[int], hidden: bool) -> None:
         if rows:
             (listed,) = self._write(array("i", rows).tobytes())
-            self._check("hide", self._book, len(rows), sheet, listed, hidden, module="batch")
+            _check("hide", self._batch("hide", len(rows), sheet, listed, hidden)[0])
 
     def run(self, places: Sequence[Place], formulas: Sequence[str], keep: bool) -> tuple[list[Value], Block | None]:
         """Evaluates formulas in order. With `keep`, each result is stored at its place before the next is worked out.
@@ -89,8 +92,7 @@ class Engine:
         count, cells = len(places), array("i", chain.from_iterable(places)).tobytes()
         *inputs, size, values = self._write(cells, _joined(formulas), bytes(8), room=count)
         texts = values + count * _VALUE_BYTES
-        arguments = self._book, count, keep, *inputs, size, values, texts, texts + _TEXT_ROOM
-        left, end = self._call("run", *arguments, module="batch")
+        left, end = self._batch("run", count, keep, *inputs, size, values, texts, texts + _TEXT_ROOM)
         results = self._values(values, count - left, texts, end)
         height, width = struct.unpack_from("<2i", self._machine.view(), size)
         return results, None if height * width == 1 else self._block(height, width)
@@ -107,8 +109,7 @@ class Engine:
             count = min(stop - start, _READ_AT_ONCE)
             (values,) = self._write(room=count)
             texts = values + count * _VALUE_BYTES
-            arguments = self._book, sheet, column, start, start + count, values, texts, texts + _TEXT_ROOM
-            index, end = self._call("read", *arguments, module="batch")
+            index, end = self._batch("read", sheet, column, start, start + count, values, texts, texts + _TEXT_ROOM)
             found += self._values(values, index - start, texts, end)
             start = index
         return found
@@ -116,8 +117,8 @@ class Engine:
     def _values(self, start: int, count: int, texts_start: int, texts_end: int) -> list[Value]:
         memory = self._machine.view()
         records = memory[start : start + count * _VALUE_BYTES]
-        kinds, numbers = records[::_VALUE_BYTES].tobytes(), records.cast("d")[1::2].tolist()
-        values: list[Value] = [int(n) if n.is_integer() and -1e15 < n < 1e15 else n for n in map(float, numbers)]
+        kinds, numbers = records[::_VALUE_BYTES].tobytes(), cast("list[float]", records.cast("d")[1::2].tolist())
+        values: list[Value] = [int(n) if n.is_integer() and -1e15 < n < 1e15 else n for n in numbers]
         if kinds.count(_NUMBER) == count:
             return values
         words = records.cast("i")[2::4]
@@ -130,7 +131,7 @@ class Engine:
             elif kind == _ERROR:
                 values[index] = _ERRORS[words[index]]
             elif kind != _NUMBER:
-                values[index] = None if kind == _BLANK else Error("#NAME?") if kind == _UNREAD else Error("#CALC!")
+                values[index] = None if kind == _BLANK else REFUSED if kind == _UNREAD else Error("#CALC!")
         return values
 
     def _write(self, *pieces: bytes, room: int = 0) -> list[int]:
@@ -153,10 +154,19 @@ class Engine:
         except (wasmtime.Trap, wasmtime.WasmtimeError) as trap:
             raise _exhausted() from trap
 
-    def _check(self, name: str, *arguments: int, module: str = "engine") -> None:
-        if status := self._call(name, *arguments, module=module):
-            message = f"The formula engine failed in {name}, with status {status}."
-            raise RedraftError("internal", message, "Nothing was changed. Please report it, with the workbook.")
+    def _batch(self, name: str, *arguments: int) -> tuple[int, ...]:
+        struct.pack_into(f"<{1 + len(arguments)}i", self._machine.view(), self._arguments, self._book, *arguments)
+        self._call(name, module="batch")
+        return struct.unpack_from("<2i", self._machine.view(), self._arguments)
+
+    def _do(self, name: str, *arguments: int) -> None:
+        _check(name, self._call(name, *arguments))
+
+
+def _check(name: str, status: int) -> None:
+    if status:
+        message = f"The formula engine failed in {name}, with status {status}."
+        raise RedraftError("internal", message, "Nothing was changed. Please report it, with the workbook.")
 
 
 def _exhausted() -> RedraftError:

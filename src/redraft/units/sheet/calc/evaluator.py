@@ -11,6 +11,7 @@ from redraft.units.sheet.calc.groups import Group, Piece, Read, target_text
 from redraft.units.sheet.calc.lookups import LOOKUPS
 from redraft.units.sheet.calc.mirror import Mirror
 from redraft.units.sheet.calc.outcomes import Block, Outcome, first_value, literal
+from redraft.units.sheet.calc.products import PRODUCTS
 from redraft.units.sheet.calc.program import Use
 from redraft.units.sheet.calc.runs import Mode
 from redraft.units.sheet.calc.state import State
@@ -23,7 +24,7 @@ from redraft.units.sheet.worksheet import Worksheet
 FormulaCell = tuple[Group, int]
 """A group and one of its rows."""
 
-_HELPERS = {**CORRECTIONS, **TOTALS, **LOOKUPS, **CRITERIA}
+_HELPERS = {**CORRECTIONS, **TOTALS, **LOOKUPS, **CRITERIA, **PRODUCTS}
 _SPILL_ERROR = Error("#SPILL!")
 _PADDING = 5 / 7
 _LARGEST_BATCH = 8192

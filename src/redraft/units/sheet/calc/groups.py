@@ -29,6 +29,10 @@ class Read(NamedTuple):
     bottom_step: int = 0
     use: Use = Use.VALUES
 
+    @property
+    def is_cell(self) -> bool:
+        return (self.top, self.left, self.top_step) == (self.bottom, self.right, self.bottom_step)
+
     def envelope(self, first: int, last: int) -> Area:
         """All that the formulas in those rows read."""
         return Area(self.top + self.top_step * first, self.left, self.bottom + self.bottom_step * last, self.right)
@@ -170,8 +174,7 @@ def target_text(target: Target, names: Mapping[int, str], own_sheet: int, rows: 
         return f"{prefix}{left}:{right}"
     if (read.left, read.right) == (1, MAX_COLUMNS):
         return f"{prefix}{rows[0]}:{rows[1]}"
-    is_cell = (read.top, read.left, read.top_step) == (read.bottom, read.right, read.bottom_step)
-    return f"{prefix}{left}{rows[0]}" if is_cell else f"{prefix}{left}{rows[0]}:{right}{rows[1]}"
+    return f"{prefix}{left}{rows[0]}" if read.is_cell else f"{prefix}{left}{rows[0]}:{right}{rows[1]}"
 
 
 def _read(sheet: int, area: Area, steps: tuple[int, int], row: int, use: Use) -> Read:
@@ -199,6 +202,8 @@ def placed_targets(program: Program) -> list[Target]:
 
 def _reads(program: Program, targets: list[Target], column: int, top: int, bottom: int) -> list[Read]:
     found = [[] if isinstance(target, str) else target for target in targets]
+    for slot, number in program.picked.items():
+        found[slot] = [part for read in found[slot] for part in _picked(read, number)]
     reads = [read for target in found for read in target if read.use is not Use.CROSSING]
     for read in (read for target in found for read in target if read.use is Use.CROSSING):
         reads += [read._replace(use=Use.SHAPE), _crossing(read, column)]
@@ -213,6 +218,11 @@ def _reads(program: Program, targets: list[Target], column: int, top: int, botto
         for sheet in {read.sheet for read in joined}:
             reads.append(Read(sheet, *around_all(read.envelope(top, bottom) for read in joined if read.sheet == sheet)))
     return list(dict.fromkeys(reads))
+
+
+def _picked(read: Read, number: int) -> list[Read]:
+    columns = read.left, min(read.left + number - 1, read.right)
+    return [read._replace(use=Use.SHAPE), *(read._replace(left=column, right=column) for column in columns)]
 
 
 def _narrowed(target: Target, column: int) -> Target:

@@ -8,6 +8,7 @@ from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import STRINGS, Book
 from redraft.units.sheet.calc.columns import differing_keys, read_region
 from redraft.units.sheet.calc.compiler import compile_name
+from redraft.units.sheet.calc.graph import Selection
 from redraft.units.sheet.calc.groups import Read, placed_targets, target_text
 from redraft.units.sheet.calc.program import flattened
 from redraft.units.sheet.calc.resident import Residents
@@ -19,6 +20,7 @@ from redraft.units.sheet.formula.structured import Structured
 from redraft.units.sheet.worksheet import Worksheet
 
 _WIDEST_LISTED = 64
+_ROWS_SEARCHED_AT_ONCE = 128
 
 
 class Mirror:
@@ -32,6 +34,8 @@ class Mirror:
         names = engine_names(self.book)
         self.engine = Engine(list(names.values()), self.book.date1904)
         self.numbers = {id: number for number, id in enumerate(names)}
+        self.borne_out = Selection()
+        """The formulas whose stored results the engine has given exactly."""
         self._snapshot = snapshot
         self._loaded = Region()
         self._last_rows = Counter[tuple[int, int]]()
@@ -89,6 +93,18 @@ class Mirror:
             values.pop()
         return values
 
+    def last_row(self, sheet: int, left: int, right: int) -> int:
+        """The last in which it holds a value in those columns."""
+        last = 0
+        for (id, column), bottom in self._last_rows.items():
+            while id == sheet and left <= column <= right and bottom > last:
+                top = max(1, bottom - _ROWS_SEARCHED_AT_ONCE)
+                if values := self.column(sheet, column, top, bottom):
+                    last = max(last, top + len(values) - 1)
+                    break
+                bottom = top - 1
+        return last
+
     def free_column(self, sheet: int) -> int:
         """The first from which on it holds nothing."""
         return min(1 + max((column for id, column in self._last_rows if id == sheet), default=0), MAX_COLUMNS)
@@ -126,7 +142,7 @@ class Mirror:
     def _write(self, sheet: int, column: int, rows: Sequence[int], values: Sequence[Value]) -> None:
         if rows:
             self.engine.put(self.numbers[sheet], column, rows, values)
-            self._last_rows[sheet, column] = max(self._last_rows[sheet, column], *rows)
+            self._last_rows[sheet, column] = max(self._last_rows[sheet, column], max(rows))
 
     def _columns_in(self, sheet_id: int, area: Area) -> Iterable[int]:
         if area.width <= _WIDEST_LISTED:

@@ -8,6 +8,9 @@ from redraft.units.sheet.cells import Error, Value, same_value
 Place = tuple[int, int, int]
 """A sheet, a row and a column."""
 
+REFUSED = Error("#UNKNOWN!")
+"""What the engine gives for a formula that it cannot read."""
+
 # Differences in the 16th digit come from the order of additions; Excel shows 15.
 _NOISE = 4e-15
 _AGREEMENT = 1e-9
@@ -67,6 +70,13 @@ def same_outcome(left: Outcome, right: Outcome) -> bool:
 
 def is_unchanged(old: Value, new: Value) -> bool:
     return _are_near(old, new, _NOISE, 0)
+
+
+def is_far(new: object, old: object) -> bool:
+    """A quick test that a number or a text is clearly not an old value. False says nothing."""
+    if isinstance(new, (float, int)) and isinstance(old, (float, int)):
+        return abs(new - old) > 1e-12 * abs(old)
+    return new != old
 
 
 def agrees(ours: Value, stored: Value) -> bool:

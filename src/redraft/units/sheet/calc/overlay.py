@@ -1,6 +1,7 @@
 """What calculation lays over a workbook's cells: results, and the reasons to doubt some of them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from redraft.core.snapshot import Snapshot
@@ -40,7 +41,7 @@ class CellTable:
                 known.setdefault(id, cells)
         return [known.setdefault(id, {}) for id in ids]
 
-    def touch(self, sheet: int, ids: range) -> None:
+    def touch(self, sheet: int, ids: Iterable[int]) -> None:
         self._written[sheet].update(ids)
 
     def put(self, sheet: int, row_id: int, column_id: int, record: Any) -> None:

@@ -85,9 +85,11 @@ class Call(NamedTuple):
     arguments: list["Code"]
     several: tuple[bool, ...] = ()
     arrays: tuple["Code", ...] = ()
+    spelling: "Code | None" = None
+    """What the engine is given in its place."""
 
     def spelled(self) -> "Code":
-        return self.mapped([self.stored_name, "(", *listed(self.arguments), ")"])
+        return self.mapped(self.spelling or [self.stored_name, "(", *listed(self.arguments), ")"])
 
     def mapped(self, code: "Code") -> "Code":
         if not self.arrays:
@@ -102,6 +104,11 @@ Code = list[str | int | Call]
 
 def listed(arguments: Iterable[Code]) -> Code:
     return [part for code in arguments for part in (",", *code)][1:]
+
+
+def whole_number(code: Code) -> int | None:
+    """If the code is just that."""
+    return int(code[0]) if len(code) == 1 and isinstance(code[0], str) and code[0].isdecimal() else None
 
 
 def flattened(code: Code) -> Iterator[str | int]:
@@ -122,6 +129,10 @@ class Program:
     """Slots that `:` joins, so that all between them may be read."""
     resized: dict[int, int] = field(default_factory=dict)
     """A slot that is read with the size of another, as the last argument of SUMIF is."""
+    picked: dict[int, int] = field(default_factory=dict)
+    """A slot of which only the first column and the one with this number are read, as by VLOOKUP."""
+    trimmed: set[int] = field(default_factory=set)
+    """Slots in which a whole column is cut to the rows in use and one blank row, the same for all of them."""
     obstacle: str | None = None
     """If it cannot be calculated: the error to show where no result was stored."""
     is_volatile: bool = False

@@ -1,15 +1,16 @@
 """One pass of calculation: goes through ordered steps, and lays the results over the workbook."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, repeat
 
 from redraft.units.sheet.calc.cycles import find_circular, iterate
 from redraft.units.sheet.calc.data_tables import data_table
 from redraft.units.sheet.calc.evaluator import Evaluator, FormulaCell
-from redraft.units.sheet.calc.graph import Graph
+from redraft.units.sheet.calc.graph import Graph, keys_between
 from redraft.units.sheet.calc.groups import Group, Piece
 from redraft.units.sheet.calc.order import Step, Walk, row_by_row
-from redraft.units.sheet.calc.outcomes import Block, Outcome, first_value, is_number, is_unchanged, same_outcome
+from redraft.units.sheet.calc.outcomes import REFUSED, Block, Outcome, first_value, is_far, is_unchanged, same_outcome
 from redraft.units.sheet.calc.overlay import CIRCULAR, NOT_RECALCULATED, UNVERIFIED
 from redraft.units.sheet.calc.program import Use
 from redraft.units.sheet.calc.runs import Mode
@@ -23,7 +24,8 @@ Stored = dict[tuple[int, int], dict[int, Value]]
 """(sheet id, column) -> row -> what the cell itself holds."""
 
 _LONGEST_QUEUE = 32_768
-_LONG_PIECE = 64
+_LONG_PIECE = 16
+_PLAIN = (float, int, str)
 
 
 class Round:
@@ -35,9 +37,12 @@ class Round:
         self._state, self._graph, self._evaluator, self._mirror = state, graph, evaluator, evaluator.mirror
         self._stored, self._baselines = stored, known
         self._doubted = {cell[0] for cell, baseline in known.items() if not baseline.agrees}
-        self._with_baselines = {group for group, _ in known}
+        self._with_baselines: dict[Group, set[int]] = defaultdict(set)
+        for group, row in known:
+            self._with_baselines[group].add(row)
         self._cells: list[FormulaCell] = []
         self._texts: list[str] = []
+        self._queued_columns: dict[int, dict[int, None]] = defaultdict(dict)
         self.reshaped = Region()
         self.changed_sheets: set[int] = set()
         self.roamed: dict[FormulaCell, Outcome] = {}
@@ -55,7 +60,7 @@ class Round:
                 self._mirror.note(group.sheet, group.column, top, bottom)
             if walk is Walk.CYCLE:
                 self._cycle([(piece.group, piece.top) for piece in pieces])
-            elif walk is Walk.WHOLE or any(map(self._needs_care, pieces)):
+            elif walk is Walk.WHOLE or any(self._needs_care(piece) or piece.group in self._doubted for piece in pieces):
                 for piece in pieces if walk is Walk.WHOLE else row_by_row(pieces, walk):
                     self._piece(piece)
             elif len(pieces) == 1 and walk is Walk.DOWN:
@@ -68,19 +73,22 @@ class Round:
         """Whether each of its cells has to be dealt with before the next is written out."""
         group = piece.group
         is_spilling = group.run.mode and next(self._spills_of(piece), None)
-        return bool(group.block or is_spilling or group.program.is_late or group in self._doubted)
+        return bool(group.block or is_spilling or group.program.is_late)
 
     def _spills_of(self, piece: Piece) -> Iterator[int]:
         anchors, group = self._state.spills[piece.group.sheet].by_anchor, piece.group
         return (row for row in piece.rows if (group.id_at(row), group.column_id) in anchors)
 
     def _piece(self, piece: Piece) -> None:
+        """None of its cells reads another."""
         if self._evaluator.nested_totals(piece):
             self._flush()
             self._evaluator.mark_totals(self._evaluator.nested_totals(piece))
         self._evaluator.unmark(piece)
         if not self._needs_care(piece):
-            self._together(piece, self._flush)
+            self._together(piece, catch_up=lambda: self._catch_up(piece.group))
+            if piece.group in self._doubted:
+                self._flush()
             return
         self._flush()
         for row in piece.rows:
@@ -88,28 +96,39 @@ class Round:
             self._flush()
 
     def _together(self, piece: Piece, catch_up: Callable[[], None] | None) -> None:
-        """A long piece of ordinary formulas takes a shorter way, to the same end."""
-        group, texts, overlay = piece.group, self._evaluator.texts(piece, catch_up), self._state.overlay
-        if (
-            len(texts) < _LONG_PIECE
-            or group.run.mode
-            or group.program.roams
-            or not overlay.doubts.is_empty(group.sheet)
-        ):
-            self._queue([(group, row) for row in piece.rows], texts)
+        group, texts = piece.group, self._evaluator.texts(piece, catch_up)
+        cells = list(zip(repeat(group), piece.rows))
+        is_ordinary = not group.run.mode and not group.program.roams
+        if len(cells) < _LONG_PIECE or not is_ordinary:
+            self._queue(cells, texts)
             return
         self._flush()
-        ids, column_id = range(group.id_at(piece.top), group.id_at(piece.bottom) + 1), group.column_id
-        stored, has_baselines = self._stored[group.sheet, group.column], group in self._with_baselines
-        cells = zip(piece.rows, overlay.results.rows(group.sheet, ids), strict=True)
-        for batch in self._evaluator.run([(group, row) for row in piece.rows], texts, keep=True):
-            for outcome, (row, results) in zip(batch, cells, strict=False):
-                if not has_baselines and _is_new(outcome, stored.get(row)) and _is_new(outcome, results.get(column_id)):
-                    results[column_id] = outcome
+        top = piece.top
+        for batch in self._evaluator.run(cells, texts, keep=True):
+            self._finish_many(Piece(group, top, top + len(batch) - 1), batch)
+            top += len(batch)
+
+    def _finish_many(self, piece: Piece, outcomes: Sequence[Outcome]) -> None:
+        """A shorter way to the same end as `_finish`, for numbers and texts that are clearly new or exactly as before."""
+        group, overlay, changed = piece.group, self._state.overlay, list[int]()
+        sheet, column_id, stored = group.sheet, group.column_id, self._stored[group.sheet, group.column]
+        ids, special = range(group.id_at(piece.top), group.id_at(piece.bottom) + 1), self._with_baselines[group]
+        if not overlay.doubts.is_empty(sheet):
+            doubts = zip(piece.rows, overlay.doubts.rows(sheet, ids), strict=True)
+            special = special | {row for row, cells in doubts if column_id in cells}
+        for row, id, results, new in zip(piece.rows, ids, overlay.results.rows(sheet, ids), outcomes, strict=True):
+            held = stored.get(row)
+            old = results.get(column_id, held)
+            if type(new) not in _PLAIN or row in special or type(old) is bool:
+                self._finish(group, row, new)
+            elif new != old:
+                if (held is None or is_far(new, held)) and (old is held or is_far(new, old)):
+                    results[column_id] = new
+                    changed.append(id)
                 else:
-                    self._finish(group, row, outcome)
-        overlay.results.touch(group.sheet, ids)
-        self.changed_sheets.add(group.sheet)
+                    self._finish(group, row, new)
+        overlay.results.touch(sheet, changed)
+        self.changed_sheets.update([sheet] * bool(changed))
 
     def _rows(self, pieces: Sequence[Piece], walk: Walk) -> None:
         cells = [(piece.group, row) for piece in pieces for row in piece.rows]
@@ -120,12 +139,20 @@ class Round:
     def _queue(self, cells: list[FormulaCell], texts: list[str]) -> None:
         self._cells += cells
         self._texts += texts
+        for group in {group for group, _ in cells}:
+            self._queued_columns[group.sheet][group.column] = None
         if len(self._cells) >= _LONGEST_QUEUE:
+            self._flush()
+
+    def _catch_up(self, group: Group) -> None:
+        queued = self._queued_columns
+        if group.program.roams or any(keys_between(queued[read.sheet], read.left, read.right) for read in group.reads):
             self._flush()
 
     def _flush(self) -> None:
         if not self._cells:
             return
+        self._queued_columns.clear()
         cells, texts, self._cells, self._texts = self._cells, self._texts, [], []
         waiting = iter(cells)
         for batch in self._evaluator.run(cells, texts, keep=True):
@@ -168,6 +195,10 @@ class Round:
 
     def _finish(self, group: Group, row: int, outcome: Outcome) -> None:
         overlay, sheet, row_id, column_id = self._state.overlay, group.sheet, group.id_at(row), group.column_id
+        if outcome == REFUSED:
+            self._leave(Piece(group, row, row))
+            self._mirror.put(sheet, group.column, [row], [self._state.value(group, row)])
+            return
         if group.program.roams:
             self.roamed[group, row] = outcome
         if not overlay.doubts.is_empty(sheet) and overlay.doubts.row(sheet, row_id).get(column_id) != UNVERIFIED:
@@ -252,12 +283,3 @@ class Round:
 
 def is_calculable(group: Group) -> bool:
     return not group.program.obstacle and group.run.mode != Mode.DATA_TABLE
-
-
-def _is_new(outcome: Outcome, old: object) -> bool:
-    """A quick test that a plain result is clearly not an old one. False says nothing."""
-    if type(outcome) is str:
-        return outcome != old
-    if not is_number(outcome):
-        return False
-    return not isinstance(old, int | float) or abs(outcome - old) > 1e-12 * abs(old)

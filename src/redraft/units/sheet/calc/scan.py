@@ -4,7 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, repeat
 from typing import NamedTuple
 
 from redraft.units.sheet.calc.runs import Mode, Run, joined, run_of
@@ -20,7 +20,7 @@ from redraft.units.sheet.worksheet import Worksheet
 # Groups: column, row, the attributes of <f>, its text, and a mark if no plain result follows.
 _FORMULA = re.compile(
     rb'<c r="([A-Z]++)([0-9]++)"[^>/]*+>'
-    rb"(?:<f([^>/]*+)(?:/>|>([^<]*+)</f>)(?:<v>[^<]|(.))|(?!<v>[^<]*+</v></c>|<is>|</c))",
+    rb"(?:<f([^>/]*+)(?:/>|>([^<]*+)</f>)(?:<v>[^<]|((?:<v ?/>|<v></v>)?</c>|.))|(?!<v>[^<]*+</v></c>|<is>|</c))",
     re.DOTALL,
 )
 _RESULT = re.compile(rb"""<v(?: [^>/]*)?>[^<]|<is>|\bt=["']str["'].*<v""", re.DOTALL)
@@ -44,20 +44,24 @@ def scan(sheet: Worksheet) -> Scanned:
         by_column: dict[bytes, list[_Found]] = defaultdict(list)
         for found in _FORMULA.findall(body) if b"<f" in body else ():
             by_column[found[0]].append(found)
+        has_texts = not by_column or b'"str"' in body or b"'str'" in body
         for letters, cells in by_column.items():
             column = column_of(letters)
-            scanned.runs[column] += _Column(sheet, column, cells, scanned).runs()
+            scanned.runs[column] += _Column(sheet, column, cells, scanned, has_texts).runs()
     return scanned._replace(runs={column: joined(runs) for column, runs in sorted(scanned.runs.items()) if runs})
 
 
 class _Column:
-    def __init__(self, sheet: Worksheet, column: int, cells: list[_Found], scanned: Scanned) -> None:
+    def __init__(self, sheet: Worksheet, column: int, cells: list[_Found], scanned: Scanned, has_texts: bool) -> None:
+        """Without `has_texts`, no result is text, so an empty one is none."""
         self._sheet, self._column, self._scanned = sheet, column, scanned
         _, rows, self._attributes, self._texts, marks = zip(*cells, strict=True)
         self._rows = list(map(int, rows))
         if any(marks):
             scanned.unsolved[column] += (
-                row for row, mark in zip(self._rows, marks, strict=True) if mark and self._lacks_result(row)
+                row
+                for row, mark in zip(self._rows, marks, strict=True)
+                if mark and ((len(mark) > 1 and not has_texts) or self._lacks_result(row))
             )
 
     def runs(self) -> Iterator[Run]:
@@ -91,24 +95,28 @@ class _Column:
 
     def _reach(self, index: int, bound: Bound) -> int:
         """How many cells from that one on are written as its copies would be."""
-        length, step = 1, 4
-        while step:
-            if self._are_copies(index, length, step, bound):
-                length, step = length + step, step * 4
-            else:
-                step //= 4 if step > 4 else 2
+        length, copies = 1, self._copies(index, bound)
+        while expected := list(islice(copies, 4 * length)):
+            start, row = index + length, self._rows[index] + length
+            found = self._rows, self._attributes, self._texts
+            rows, attributes, texts = (list(part[start : start + len(expected)]) for part in found)
+            if b"&quot;" in (all_texts := b"\0".join(texts)) or b"&apos;" in all_texts:
+                texts = all_texts.replace(b"&quot;", b'"').replace(b"&apos;", b"'").split(b"\0")
+            like = range(row, row + len(expected)), [self._attributes[index]] * len(expected), expected
+            if (rows, attributes, texts) != tuple(map(list, like)):
+                pairs = zip(zip(rows, attributes, texts, strict=False), zip(*like, strict=True), strict=False)
+                return length + next((at for at, (one, other) in enumerate(pairs) if one != other), len(rows))
+            length += len(expected)
         return length
 
-    def _are_copies(self, index: int, offset: int, count: int, bound: Bound) -> bool:
-        start, stop, row = index + offset, index + offset + count, self._rows[index] + offset
-        if stop > len(self._rows) or self._rows[stop - 1] != row + count - 1:
-            return False
-        if self._attributes[start:stop].count(self._attributes[index]) != count:
-            return False
-        found = b"\0".join(self._texts[start:stop])
+    def _copies(self, index: int, bound: Bound) -> Iterator[bytes]:
+        """The texts that the cells under that one would have as its copies. Followers of a shared formula have none."""
+        count, host = len(self._rows) - index - 1, Host(self._sheet.id, self._rows[index] + 1, self._column)
         if not self._texts[index]:
-            return bool(self._attributes[index]) and len(found) == count - 1
-        host = Host(self._sheet.id, row, self._column)
-        texts = (text for stretch in stretches(bound, self._sheet.book, host, count) for text in stretch.texts())
-        expected = html.escape("\0".join(texts), quote=False).encode()
-        return expected in (found, found.replace(b"&quot;", b'"').replace(b"&apos;", b"'"))
+            yield from repeat(b"", count if self._attributes[index] else 0)
+            return
+        for stretch in stretches(bound, self._sheet.book, host, count) if count else ():
+            template, rows = stretch.template()
+            text = html.escape(template, quote=False)
+            numbers = [range(row, row + stretch.length) for row in rows] or [range(stretch.length)]
+            yield from map(str.encode, map(text.format, *numbers))

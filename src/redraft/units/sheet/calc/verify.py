@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.calc.evaluator import Evaluator, FormulaCell
-from redraft.units.sheet.calc.graph import GRAPHS, Graph
+from redraft.units.sheet.calc.graph import GRAPHS, Graph, Selection
 from redraft.units.sheet.calc.groups import Group, Piece
 from redraft.units.sheet.calc.mirror import MIRRORS
 from redraft.units.sheet.calc.outcomes import Block, Outcome, agrees, first_value
 from redraft.units.sheet.calc.scope import scope_key
+from redraft.units.sheet.calc.spans import spans_of
 from redraft.units.sheet.calc.state import State
 from redraft.units.sheet.cells import Error, Value
 from redraft.units.sheet.formula.address import Area
@@ -29,11 +30,15 @@ def baselines(
     """`pieces` are of `graph`, and had the same formulas in `before`. `stored` is by sheet, column and row."""
     state, is_same = State(before), scope_key(before) == graph.scope.key
     with nullcontext(graph) if is_same else GRAPHS.lend(before) as old_graph, MIRRORS.lend(before) as mirror:
+        borne_out = mirror.borne_out if is_same else Selection()
+        pieces = [
+            Piece(group, *span) for group, top, bottom in pieces for span in borne_out[group].missing(top, bottom)
+        ]
         pairs = [(piece, piece) for piece in pieces] if is_same else list(_counterparts(pieces, old_graph))
         outcomes = iter(Evaluator(state, old_graph, mirror).outcomes([old for _, old in pairs]))
     found = {}
     for (group, top, bottom), old in pairs:
-        values = stored[group.sheet, group.column]
+        values, exact = stored[group.sheet, group.column], list[int]()
         for row, outcome in zip(range(top, bottom + 1), outcomes, strict=False):
             if group.run.mode:
                 is_right = _block_agrees(state, old.group, old.top + row - top, outcome, values[row])
@@ -41,6 +46,10 @@ def baselines(
             elif outcome != values[row] or (type(outcome) is bool) != (type(values[row]) is bool):
                 value = first_value(outcome)
                 found[group, row] = Baseline(value, agrees(value, values[row]))
+            else:
+                exact.append(row)
+        # Such a result is replaced as soon as the engine gives another, so it never needs checking again.
+        borne_out.extend(Piece(group, *span) for span in spans_of(exact) if state.overlay.doubts.is_empty(group.sheet))
     return found
 
 

@@ -66,7 +66,8 @@ class Machine:
         linker = wasmtime.Linker(engine)
         linker.define_wasi()
         growth = wasmtime.FuncType([wasmtime.ValType.i32()], [])
-        linker.define_func("env", "emscripten_notify_memory_growth", growth, lambda index: None)
+        views = self._views = list[memoryview]()
+        linker.define_func("env", "emscripten_notify_memory_growth", growth, lambda index: views.clear())
         instance = linker.instantiate(store, calculator)
         linker.define_instance(store, "engine", instance)
         linker.define_instance(store, "batch", linker.instantiate(store, batch))
@@ -88,4 +89,6 @@ class Machine:
 
     def view(self) -> memoryview:
         """All of its memory. A call may move it, so ask again afterwards."""
-        return memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
+        if not self._views:
+            self._views.append(memoryview(self._memory.get_buffer_ptr(self._store)).cast("B"))
+        return self._views[0]

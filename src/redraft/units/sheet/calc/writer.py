@@ -1,12 +1,15 @@
 """Writes out the formulas of a piece as the engine reads them."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from redraft.units.sheet.calc.groups import Piece, Read, target_text
 from redraft.units.sheet.calc.outcomes import Outcome
-from redraft.units.sheet.calc.program import LATE_USES, Call, Code, flattened
+from redraft.units.sheet.calc.program import LATE_USES, Call, Code, Use, flattened, whole_number
 from redraft.units.sheet.cells import Value
+from redraft.units.sheet.formula.address import MAX_ROWS
 
 if TYPE_CHECKING:
     from redraft.units.sheet.calc.evaluator import Evaluator
@@ -20,6 +23,7 @@ T = TypeVar("T")
 # Below these, the engine is quicker than building an index.
 _FEWEST_FORMULAS = 5
 _FEWEST_ROWS = 200
+_DEPENDS_ON_PLACE = re.compile(r"SINGLE\(|(?<![A-Z])(ROW|COLUMN|CELL|INDIRECT|RAND[A-Z]*)\(")
 
 
 class Writer:
@@ -42,9 +46,20 @@ class Writer:
 
     def values(self, code: Code) -> list[Outcome]:
         """What some part of the formula gives in each row."""
-        texts, self.is_constant = self.texts(code), False
+        if (number := whole_number(code)) is not None:
+            return [number] * len(self.rows)
+        self.is_constant = False
         self.catch_up()
-        return self.evaluator.evaluate([(self.group, row) for row in self.rows], texts)
+        if (read := self.read(code)) and read.is_cell and read.use is Use.VALUES:
+            mirror, (top, _, bottom, _) = self.evaluator.mirror, read.envelope(self.piece.top, self.piece.bottom)
+            held = mirror.engine.get(mirror.numbers[read.sheet], read.left, top, bottom)
+            outcomes: list[Outcome] = [0 if value is None else value for value in held]
+        else:
+            texts = self.texts(code)
+            is_same = texts.count(texts[0]) == len(texts) and not depends_on_place(texts[0])
+            rows = self.rows[:1] if is_same else self.rows
+            outcomes = self.evaluator.evaluate([(self.group, row) for row in rows], texts[: len(rows)])
+        return outcomes * (len(self.rows) // len(outcomes))
 
     def read(self, code: Code) -> Read | None:
         """If the code is just a reference to one sheet."""
@@ -52,8 +67,8 @@ class Writer:
         is_plain = not isinstance(target, str) and len(target) == 1 and target[0].use not in LATE_USES
         return target[0] if is_plain and not isinstance(target, str) else None
 
-    def reads(self, call: Call) -> list[Read]:
-        targets = (self.group.targets[part] for part in flattened([call]) if isinstance(part, int))
+    def reads(self, code: Code) -> list[Read]:
+        targets = (self.group.targets[part] for part in flattened(code) if isinstance(part, int))
         return [read for target in targets if not isinstance(target, str) for read in target]
 
     def column(self, read: Read, column: int) -> list[Value] | None:
@@ -112,23 +127,48 @@ class Writer:
             else:
                 top = row_text(read.top, read.top_step)
                 is_one_row = (read.top, read.top_step) == (read.bottom, read.bottom_step)
+                if part in self.group.program.trimmed and _is_open(read):
+                    target = [read := read._replace(bottom=self._first_blank_row)]
                 ends = top, top if is_one_row else row_text(read.bottom, read.bottom_step)
-                prefix, mark, area = target_text(target, self.evaluator.sheet_names, self.group.sheet, ends).rpartition(
-                    "!"
-                )
+                text = target_text(target, self.evaluator.sheet_names, self.group.sheet, ends)
+                prefix, mark, area = text.rpartition("!")
                 template.append(_escaped(prefix) + mark + area)
 
-    def _answers(self, call: Call) -> list[str] | None:
+    @cached_property
+    def _first_blank_row(self) -> int:
+        """Under all that the trimmed slots read."""
+        self.is_constant = False
+        self.catch_up()
+        targets = (self.group.targets[slot] for slot in self.group.program.trimmed)
+        reads = [target[0] for target in targets if not isinstance(target, str) and _is_open(target[0])]
+        used = max(self.evaluator.mirror.last_row(read.sheet, read.left, read.right) for read in reads)
+        return min(1 + max(used, *(read.top + read.top_step * self.piece.bottom for read in reads)), MAX_ROWS)
+
+    def _answers(self, call: Call) -> Sequence[str | None] | None:
         helper = self._helpers.get(call.name)
         if helper is None or (not call.arrays and _has_variables(call)) or (answers := helper(self, call)) is None:
             return None
         if None not in answers:
-            return [answer or "" for answer in answers]
+            return answers
         return [answer or text for answer, text in zip(answers, self.texts(call.spelled()), strict=True)]
 
 
+def depends_on_place(text: str) -> bool:
+    """Whether the same text may give another result in another cell."""
+    return bool(_DEPENDS_ON_PLACE.search(text))
+
+
+def _is_open(read: Read) -> bool:
+    return read.bottom == MAX_ROWS and not read.bottom_step
+
+
 def _has_variables(call: Call) -> bool:
-    return any(isinstance(part, str) and part.startswith("_xlpm.") for part in flattened([call]))
+    """Whether it may use one that is declared outside it."""
+    return any(
+        _has_variables(part) if isinstance(part, Call) else isinstance(part, str) and part.startswith("_xlpm.")
+        for code in call.arguments
+        for part in code
+    )
 
 
 def _escaped(text: str) -> str:

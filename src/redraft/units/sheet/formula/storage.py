@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from redraft.units.sheet.formula.functions import FUNCTIONS, find_function, plain_name
+from redraft.units.sheet.formula.functions import FUNCTIONS, find_function, plain_name, words
 from redraft.units.sheet.formula.lexer import Kind, Token, tokenize
 from redraft.units.sheet.formula.structured import parse_structured
 from redraft.units.sheet.formula.syntax import Form, Node, malformed, parse
@@ -12,21 +12,7 @@ _LONGEST_FORMULA = 8192
 _LONGEST_TEXT = 255
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TAKING_FUNCTIONS = {"BYCOL", "BYROW", "GROUPBY", "MAKEARRAY", "MAP", "PIVOTBY", "REDUCE", "SCAN"}
-_NAMED_LIKE_WORDS = {
-    "ADDRESS",
-    "DATE",
-    "DAY",
-    "DAYS",
-    "INDEX",
-    "MONTH",
-    "N",
-    "PRICE",
-    "RATE",
-    "T",
-    "TYPE",
-    "VALUE",
-    "YEAR",
-}
+_NAMED_LIKE_WORDS = words("ADDRESS DATE DAY DAYS INDEX MONTH N PRICE RATE T TYPE VALUE YEAR")
 
 
 @lru_cache(maxsize=1024)
