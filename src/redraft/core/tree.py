@@ -84,13 +84,14 @@ class Tree:
     """Reads and edits a snapshot's tree. Treat the nodes that it returns as immutable.
 
     `editor` is for the Unit's other collections. `memo` is for indexes, and empties when a node comes, goes or moves.
-    `facts` is for what its user derives from other collections, and never empties.
+    `facts` is for what its user derives from other collections, and never empties. `writes` counts the nodes written.
     """
 
     def __init__(self, snapshot: Snapshot, thaw: Thaw | None = None) -> None:
         self.editor = snapshot.edit()
         self.memo: dict[Any, Any] = {}
         self.facts: dict[Any, Any] = {}
+        self.writes = 0
         self._thaw = thaw
         self._complete = False
         self._stored: dict[int, Node | None] = {}
@@ -260,6 +261,7 @@ class Tree:
         """Writes one record and nothing else. With `set_children`, it is what merging is built from."""
         self.editor.put(NODES, id, node)
         self._stored[id] = node
+        self.writes += 1
         self._thawed.pop(id, None)
         if node is not None:
             self._kinds[id] = node.kind

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from redraft.core.richtext import updated
 from redraft.core.tree import ROOT, Node, Tree
+from redraft.core.tree_delta import reading_order
 from redraft.ooxml import fragments
 from redraft.units.doc import markup, places
 from redraft.units.doc.inline import SECTION
@@ -31,20 +32,24 @@ def ends_section(node: Node) -> bool:
 
 
 def holders(tree: Tree) -> list[int]:
-    tree.load_all()
-    body = places.story(tree, "body")
-    paragraphs = [id for id in places.members(tree, body, "paragraph") if ends_section(tree.peek(id))]
-    return [id for id in paragraphs if SECTION in tree.node(id).props] + tree.children(body, "section")[-1:]
+    """The node that ends each section. Do not change the list."""
+    if tree.memo.get("holders", (None,))[0] != tree.writes:
+        tree.load_all()
+        body = places.story(tree, "body")
+        paragraphs = [id for id in places.members(tree, body, "paragraph") if ends_section(tree.peek(id))]
+        ends = [id for id in paragraphs if SECTION in tree.node(id).props] + tree.children(body, "section")[-1:]
+        tree.memo["holders"] = tree.writes, ends
+    found: list[int] = tree.memo["holders"][1]
+    return found
 
 
 def holder_for(tree: Tree, id: int) -> int:
     """The section that a node of the body lies in; the last one for any other node."""
-    body = places.story(tree, "body")
-    path, blocks = [id, *tree.ancestors(id)], tree.children(body)
-    for block in blocks[tree.index(path[-2]) :] if path[-1] == body and id != body else ():
-        if tree.kind(block) == "paragraph" and ends_section(tree.peek(block)) and SECTION in tree.node(block).props:
-            return block
-    return tree.children(body, "section")[-1]
+    *earlier, last = holders(tree)
+    if not earlier or id in tree.children(ROOT) or tree.kind(places.story_of(tree, id)) != "body":
+        return last
+    at = reading_order(tree, id)
+    return next((holder for holder in earlier if reading_order(tree, holder) >= at), last)
 
 
 def settings(tree: Tree, holder: int) -> dict[str, Any]:

@@ -118,6 +118,17 @@ class Styles:
         kind = markup.attribute(fragments.find(chosen, "w:numFmt"))
         return None if kind == "none" else (id, level, "bullet" if kind == "bullet" else "number")
 
+    def list_at(self, tree: Tree, id: int) -> tuple[str, int, str] | None:
+        """`list_of` a paragraph, which is read only if it may be an item."""
+        raw = tree.peek(id).raw
+        if (
+            raw is not None
+            and "<w:numPr" not in raw
+            and "w:numPr" not in self.inherited(self.style_of(tree, id), "pPr")
+        ):
+            return None
+        return self.list_of(tree, tree.node(id).props)
+
     def definition(self, tree: Tree, list_id: str) -> str:
         found = markup.TOKEN.fullmatch(list_id)
         content: str = tree.editor.get(LISTS, found[2], "") if found else self.lists.get(list_id, "")

@@ -3,22 +3,19 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from redraft.core.snapshot import Snapshot
-from redraft.core.tree import ROOT, Node, Seed, Tree
+from redraft.core.ids import digest
+from redraft.core.tree import Tree
 from redraft.ooxml import fragments
-from redraft.ooxml.package import CONTENT_TYPES, RELATIONSHIPS, Package, relationships_part
-from redraft.units.doc import blocks, markup, places, sections
-from redraft.units.doc.inline import SECTION
+from redraft.ooxml.package import CONTENT_TYPES, PARTS, RELATIONSHIPS, Package, relationships_part
+from redraft.units.doc import markup
 from redraft.units.doc.layout import corrections
-from redraft.units.doc.layout.simplify import Asset, Simple, simplify
+from redraft.units.doc.layout.builder import Builder
+from redraft.units.doc.layout.resuming import Opening
+from redraft.units.doc.layout.simplify import Asset
 from redraft.units.doc.layout.stand_ins import SQUARE_FAMILY, marker_png, square_font
-from redraft.units.doc.styles import Styles, styles_of
+from redraft.units.doc.resources import LISTS, STYLES
+from redraft.units.doc.styles import styles_of
 from redraft.units.doc.write import Writer
 
 PARAGRAPH_LINK = "https://paragraph.invalid/"
@@ -32,20 +29,25 @@ _UNUSED = ("w:latentStyles", "w:rsids", "w:numPicBullet", "w:lvlPicBulletId")
 _ALIGNED = re.compile(r'(<w:(?:jc|lvlJc|tab) w:val="|<w:| w:)(start|end)(?=["=]| w:(?:w|val="[a-z]))')
 
 
-class Carrier(NamedTuple):
-    """`assets` maps each marker's PNG to what it stands for, and the part whose link that is."""
-
-    data: bytes
-    assets: dict[bytes, tuple[Asset, str | None]]
-    whole: bool
+Assets = dict[bytes, tuple[Asset, str | None]]
+"""Each marker's PNG -> what it stands for, and the part whose link that is."""
 
 
-def build(snapshot: Snapshot, tree: Tree, characters: int | None) -> Carrier:
-    """With `characters`, the body is cut short after about so many."""
-    builder = _Builder(tree, characters)
-    stories = [builder.story(id) for id in tree.children(ROOT) if tree.kind(id) != "comments"]
-    package = Writer(snapshot).write(stories, tidy=False)
-    parts, assets = dict[str, bytes](), dict[bytes, tuple[Asset, str | None]]()
+class Carrier:
+    """For a stretch of the body. Carriers with the same `key` give the same pages."""
+
+    def __init__(self, tree: Tree, body: list[int], opening: Opening | None, total_pages: int | None) -> None:
+        self._tree, self._builder = tree, Builder(tree, total_pages)
+        self._stories = self._builder.stories(body, opening)
+        shared = [tree.snapshot().fingerprint(name) for name in (PARTS, STYLES, LISTS)]
+        self.key = digest(self._stories, self._builder.assets, shared)
+
+    def packed(self) -> tuple[bytes, Assets]:
+        return _packed(self._tree, Writer(self._tree.snapshot()).write(self._stories, tidy=False), self._builder)
+
+
+def _packed(tree: Tree, package: Package, builder: Builder) -> tuple[bytes, Assets]:
+    parts, assets = dict[str, bytes](), Assets()
     main = package.main_part
     needed = [link for link in package.relationships(main) if link.kind in _NEEDED_KINDS and link.target in package]
     types = ""
@@ -69,73 +71,7 @@ def build(snapshot: Snapshot, tree: Tree, characters: int | None) -> Carrier:
         parts[part], parts[relationships_part(part)] = text.encode(), _links(links)
         theme = "application/vnd.openxmlformats-officedocument.theme+xml"
         types += _override(part, theme if kind == "theme" else markup.CONTENT_TYPE.format(kind))
-    return Carrier(_zipped(parts | _frame(main, types)), assets, builder.whole)
-
-
-class _Builder:
-    def __init__(self, tree: Tree, characters: int | None) -> None:
-        self._tree, self._left = tree, characters
-        self._part: str | None = None
-        self.assets: dict[str, tuple[Asset, str | None]] = {}
-        self.whole = True
-
-    def story(self, id: int) -> Seed:
-        node, children = self._tree.peek(id), self._shown(id)
-        self._part = node.props.get("part")
-        seeds = list(self._body(children) if node.kind == "body" else self._seeds(children))
-        return Seed(replace(node, props=node.props | {"digest": ""}), seeds)
-
-    def _body(self, children: list[int]) -> Iterator[Seed]:
-        for id, seed in zip(children, self._seeds(children), strict=True):
-            yield seed
-            if self._left is not None and self._left < 0 and id != children[-1]:
-                self.whole = False
-                following = children[children.index(id) + 1]
-                yield Seed(Node("section", corrections.section(self._tree, sections.holder_for(self._tree, following))))
-                return
-
-    def _shown(self, parent: int) -> list[int]:
-        tree = self._tree
-        if tree.kind(parent) == "textbox":
-            # The engine misplaces a table in a text box.
-            return [id for id in places.paragraphs_under(tree, parent) if tree.children(id) == []]
-        separators = tree.kind(parent) in _STORY_KINDS[2:]
-        return [id for id in places.blocks(tree, parent) if separators or tree.kind(id) != "other"]
-
-    def _seeds(self, ids: list[int]) -> Iterator[Seed]:
-        tree = self._tree
-        for index, id in enumerate(ids):
-            node = tree.peek(id)
-            if node.kind == "paragraph":
-                near = [self._style(ids[at]) if 0 <= at < len(ids) else None for at in (index - 1, index + 1)]
-                node = self._paragraph(id, (near[0] == self._style(id), near[1] == self._style(id)))
-            elif node.kind == "section":
-                node = Node("section", corrections.section(tree, id))
-            elif node.kind == "table" and node.raw:
-                node = replace(node, raw=corrections.table(node.raw))
-            yield Seed(node, list(self._seeds(self._shown(id))))
-
-    def _style(self, id: int) -> str | None:
-        return styles_of(self._tree).style_of(self._tree, id) if self._tree.kind(id) == "paragraph" else None
-
-    def _paragraph(self, id: int, alike: tuple[bool, bool]) -> Node:
-        tree, node = self._tree, self._tree.peek(id)
-        if node.raw is not None and not sections.ends_section(node):
-            simple = _simplify_raw(styles_of(tree), id, node.raw, alike)
-        else:
-            props = corrections.paragraph(styles_of(tree), tree.node(id).props, *alike)
-            props |= {SECTION: corrections.section(tree, id)} if SECTION in props else {}
-            simple = simplify(id, replace(tree.node(id), props=props))
-        self.assets |= {key: (asset, self._part) for key, asset in simple.assets.items()}
-        if self._left is not None:
-            self._left -= max(len(node.plain), 30)
-        return Node("paragraph", raw=simple.markup)
-
-
-@lru_cache(maxsize=1 << 15)
-def _simplify_raw(styles: Styles, id: int, raw: str, alike: tuple[bool, bool]) -> Simple:
-    node = blocks.thaw(Node("paragraph", raw=raw))
-    return simplify(id, replace(node, props=corrections.paragraph(styles, node.props, *alike)))
+    return _zipped(parts | _frame(main, types)), assets
 
 
 def _plain(package: Package, part: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from redraft.core.richtext import updated
@@ -14,6 +15,9 @@ from redraft.units.doc.styles import Styles, styles_of
 INVISIBLE = "FEFDFC"
 """The colour of a border that must hide a style's. The painter leaves it out."""
 
+THIN = {"w:spacing": tag("spacing", before=0, after=0, line=1, lineRule="exact")}
+
+_SMALL_SHIFT = 36
 _AUTOMATIC_SPACE = 280
 _LINE = 1.17
 _NO_BORDER = re.compile(r'<w:(top|left|bottom|right|insideH|insideV) [^>]*?w:val="(?:none|nil)"[^>]*/>')
@@ -41,9 +45,24 @@ def table(head: str) -> str:
     return head.replace(borders, _NO_BORDER.sub(rf'<w:\1 w:val="single" w:sz="2" w:color="{INVISIBLE}"/>', borders))
 
 
-def section(tree: Tree, holder: int) -> dict[str, Any]:
+def sections_of(tree: Tree, holders: list[int]) -> dict[int, dict[str, Any]]:
+    """The engine starts a page at any change of margins, where Word goes on if the break is continuous."""
+    found = {holder: _section(tree, holder) for holder in holders}
+    for before, props in pairwise(found.values()):
+        old, new = sections.page_of(before), sections.page_of(props)
+        near = max(abs(old.left - new.left), abs(old.right - new.right), abs(old.width - new.width)) < _SMALL_SHIFT
+        if attribute(props.get("w:type")) == "continuous" and near:
+            keys = ["w:pgSz", "w:pgMar", *["w:cols"] * (abs(old.column - new.column) < 2 * _SMALL_SHIFT)]
+            props.update({key: before[key] for key in keys if key in before})
+    return found
+
+
+def _section(tree: Tree, holder: int) -> dict[str, Any]:
     """A header or footer that is taller than its margin pushes the text away, unless the margin is negative."""
     props = updated(sections.settings(tree, holder), {markup.ATTRIBUTES: None, "w:sectPrChange": None})
+    earlier = sections.holders(tree)[: sections.holders(tree).index(holder)]
+    # A stretch may start after the section from which this one has its headers.
+    props = {key: each for id in earlier for key, each in sections.settings(tree, id).items() if " " in key} | props
     if (margins := props.get("w:pgMar")) is None:
         return props
     sides = {}

@@ -14,6 +14,7 @@ Marker = Callable[[str, str], str]
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"
 _SHAPE = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
 _BLIP = re.compile(r'<a:blip\b[^>]*? r:(?:embed|link)="([^"]*)"[^>]*?(/?>)')
+_ALTERNATIVES = re.compile(r"<(\w+):AlternateContent[ >]")
 _VML_SHAPE = re.compile(r"<v:(?:shape|rect|roundrect|oval|line|polyline|group|image) [^>]*>")
 _BOX = re.compile("\x01box:\\d+\x02")
 _WRAPS = {"square": '<wp:wrapSquare wrapText="bothSides"/>', "topAndBottom": "<wp:wrapTopAndBottom/>"}
@@ -22,10 +23,10 @@ _NAMED_COLORS = {"white": "FFFFFF", "black": "000000", "gray": "808080", "silver
 
 def with_markers(atom: str, marker: Marker) -> str:
     """An atom whose pictures are markers. What the engine would leave out becomes a marker too."""
-    if whole := fragments.find(atom, "mc:AlternateContent"):
-        choice, fallback = (
-            fragments.inner(fragments.find(whole, f"mc:{name}") or "") for name in ("Choice", "Fallback")
-        )
+    while found := _ALTERNATIVES.search(atom):
+        whole = fragments.find(atom, f"{found[1]}:AlternateContent") or ""
+        parts = {fragments.name(each): fragments.inner(each) for each in reversed(fragments.children(whole))}
+        choice, fallback = (parts.get(f"{found[1]}:{name}", "") for name in ("Choice", "Fallback"))
         atom = atom.replace(whole, choice if "<w:drawing" in choice or not fallback else fallback)
     if data := fragments.find(atom, "a:graphicData"):
         return _drawing(atom, data, marker)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import rdocx
 import uharfbuzz as hb
+import zstandard
 
 from redraft.core.errors import RedraftError
 
 _SIZE = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 _FONT = re.compile(r"@font-face\{font-family:'([^']*)';src:url\('[^,]*,")
-_FAMILY = re.compile(r'font-family="([^"]*)"')
 _families: dict[tuple[int, str], str] = {}
 
 
@@ -22,8 +22,12 @@ class Sheet(NamedTuple):
 
     width: float
     height: float
-    svg: str
+    packed: bytes
     problems: list[str]
+
+    @property
+    def svg(self) -> str:
+        return zstandard.decompress(self.packed).decode()
 
 
 class Engine:
@@ -33,7 +37,13 @@ class Engine:
         with _failures():
             self._document = rdocx.Document.from_bytes(data)
 
-    def page(self, index: int) -> Sheet | None:
+    def sheets(self, first: int) -> Iterator[Sheet]:
+        """From an index on."""
+        while sheet := self._sheet(first):
+            yield sheet
+            first += 1
+
+    def _sheet(self, index: int) -> Sheet | None:
         with _failures():
             result = self._document.render_page_to_svg(index)
         if result is None:
@@ -45,9 +55,15 @@ class Engine:
             at = svg.index("'", font.end())
             families[font[1]] = _family(svg, font.end(), at)
         svg = svg[:start] + svg[end + len("</style>") :] if start >= 0 else svg
-        svg = _FAMILY.sub(lambda found: f'font-family="{families.get(found[1], "")}"', svg)
+        for alias, family in families.items():
+            svg = svg.replace(f'font-family="{alias}"', f'font-family="{family}"')
         width, height = map(float, size.groups()) if (size := _SIZE.search(svg)) else (612, 792)
-        return Sheet(width, height, svg, list(dict.fromkeys(each.message for each in result.diagnostics)))
+        return Sheet(
+            width,
+            height,
+            zstandard.compress(svg.encode(), 1),
+            list(dict.fromkeys(each.message for each in result.diagnostics)),
+        )
 
 
 def _family(svg: str, start: int, end: int) -> str:

@@ -2,26 +2,33 @@
 
 import base64
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 
 from redraft.render.scene import Rect
-from redraft.units.doc.layout.carrier import PARAGRAPH_LINK
+from redraft.units.doc.layout.carrier import PARAGRAPH_LINK, Assets
 from redraft.units.doc.layout.engine import Sheet
 from redraft.units.doc.layout.simplify import Asset
-
-Assets = Mapping[bytes, tuple[Asset, str | None]]
 
 _BOX = r'x="([^"]*)" y="([^"]*)" width="([^"]*)" height="([^"]*)"'
 _LINK = rf'<a href="{re.escape(PARAGRAPH_LINK)}(\d+)"><rect {_BOX}[^>]*/></a>'
 _IMAGE = rf'<image {_BOX}[^>]*? href="data:image/png;base64,([^"]*)"'
 _EVENT = re.compile(rf'{_LINK}|{_IMAGE}|<g(?: transform="matrix\(([^)]*)\)")?[ >]|</g>')
+_WORDS = re.compile(">([^<]+)</text>")
 _UNMOVED = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
 class Page:
     def __init__(self, sheet: Sheet, assets: Assets) -> None:
         self.sheet, self._assets = sheet, assets
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        return len(self.sheet.packed) + 20_000
+
+    def looks_like(self, other: "Page") -> bool:
+        return self.boxes == other.boxes and _WORDS.findall(self.sheet.svg) == _WORDS.findall(other.sheet.svg)
 
     def asset(self, encoded: str) -> tuple[Asset, str | None] | None:
         """What a marker stands for, given its Base64."""

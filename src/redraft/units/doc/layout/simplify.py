@@ -20,7 +20,7 @@ _SCRIPTS = re.compile(f"([{_WIDE}]+)|[{_SYMBOLS}]+|[^{_WIDE}{_SYMBOLS}]+")
 _SQUARE = tag("rFonts", ascii=SQUARE_FAMILY, hAnsi=SQUARE_FAMILY, eastAsia=SQUARE_FAMILY, cs=SQUARE_FAMILY)
 _LIVE_FIELD = re.compile(r"\s*(PAGE|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE).match
 _SHOWN = re.compile(
-    r"(?:<w:r>)?<(w:(br|sym|ptab|ruby|\w+noteRef\w*|\w*eparator|pgNum|drawing|pict|object)|m:oMath\w*|mc:\w+)\b"
+    r"(?:<w:r>)?<(w:(br|sym|ptab|ruby|\w+noteRef\w*|\w*eparator|pgNum|drawing|pict|object)|m:oMath\w*|\w+:AlternateContent)\b"
 )
 _UNSEEN = dict.fromkeys((inline.WITHIN, markup.ATTRIBUTES, "w:rPrChange", "w:pPrChange", "w:noProof", "w:webHidden"))
 
@@ -40,7 +40,8 @@ class Simple(NamedTuple):
     assets: dict[str, Asset]
 
 
-def simplify(id: int, node: Node) -> Simple:
+def simplify(id: int, node: Node, total_pages: int | None) -> Simple:
+    """With `total_pages`, that stands for the field that counts them."""
     assets: dict[str, Asset] = {}
 
     def marker(name: str, link: str) -> str:
@@ -49,7 +50,7 @@ def simplify(id: int, node: Node) -> Simple:
 
     link = [f'<w:hyperlink r:id="p{id}">']
     spans: list[Span] = []
-    for span, live in _visible(node.text or []):
+    for span, live in _with_total(_visible(node.text or []), total_pages):
         format = updated(span.format, _UNSEEN)
         if span.atom is not None:
             spans.append(Span("", format, drawings.with_markers(span.atom, marker)))
@@ -61,6 +62,19 @@ def simplify(id: int, node: Node) -> Simple:
         spans.append(Span(" ", editing.mark_format(node.props) | {inline.WITHIN: link}))
     props: dict[str, Any] = updated(node.props, _UNSEEN | editing.with_mark(editing.mark_format(node.props)))
     return Simple(inline.write_paragraph(props, tidy(spans)), assets)
+
+
+def _with_total(spans: Iterator[tuple[Span, bool]], total: int | None) -> Iterator[tuple[Span, bool]]:
+    field: list[Span] = []
+    for span, live in spans:
+        if not live or total is None:
+            yield span, live
+            continue
+        field.append(span)
+        if atoms.field_edge(span) == "end":
+            counts = "NUMPAGES" in "".join(map(atoms.field_code, field))
+            yield from [(Span(str(total), field[-2].format), False)] if counts else ((each, True) for each in field)
+            field = []
 
 
 def _visible(text: list[Span]) -> Iterator[tuple[Span, bool]]:

@@ -62,7 +62,7 @@ def _first_pages(book: Book, query: Mapping[str, Any]) -> Iterator[tuple[int, Pa
     except msgspec.ValidationError as error:
         raise RedraftError("invalid-argument", f"{error}.", 'Give {"pages": count, "reach": [ids]}.') from None
     ids = [id for id in extent.reach if id in book.tree]
-    book.prepare(extent.pages + 1, ids)
+    book.page(extent.pages + 1)
     waiting = [paragraphs for id in ids if (paragraphs := set(places.paragraphs_under(book.tree, id)))]
     number, last = 1, extent.pages
     while (waiting or number <= last) and (page := book.page(number)):
@@ -92,7 +92,7 @@ def _title(number: object) -> str:
 
 
 def _key(book: Book, page: Page) -> str:
-    return digest(page.sheet.svg, page.assets, book.snapshot.fingerprint(PARTS))
+    return digest(page.sheet.packed, page.assets, book.snapshot.fingerprint(PARTS))
 
 
 def _picture(book: Book, number: Any) -> Picture:
