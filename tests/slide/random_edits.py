@@ -166,5 +166,5 @@ def _text_edits(holder, chance, token):
         lambda: holder.set_text(holder.get_text().replace(" \n", " ", 1)),
         lambda: paragraph.set_paragraph_format(level=2, align="right"),
         lambda: paragraph is holder or chance.choice([paragraph.insert_before, paragraph.insert_after])(token()),
-        paragraph.delete,
+        lambda: paragraph is holder or paragraph.delete(),
     ]

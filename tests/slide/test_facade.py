@@ -16,6 +16,7 @@ from pptx.enum.text import PP_ALIGN
 from pptx.util import Pt
 
 from redraft.core.errors import RedraftError
+from redraft.units.protocol import Scope
 from redraft.units.slide.unit import UNIT
 from tests.support.decks import built, edited, exported, opened, reopened, sample
 from tests.support.programs import convert_with_libreoffice, require
@@ -151,6 +152,25 @@ def test_another_layout_loses_no_text(session, slide):
     assert [(shape.text, box(shape)) for shape in written(session).shapes][1] == ("Kept", [48, 116, 864, 372])
 
 
+def test_search_reaches_notes_tables_and_charts():
+    def locations(*words):
+        return [each["location"] for each in UNIT.inspectors["search"](sample(), *words)["matches"]]
+
+    assert locations("ten", "minutes") == ["slide 1, notes"]
+    assert locations("q3") == ["slide 3, chart “Chart 1”"]
+    assert locations("歐洲") == ["slide 4, table “Table 1”, row 3, column 1"]
+
+
+def test_a_table_header_reads_on_a_pale_accent():
+    deck = built('p.set_theme({"accent1": "#FFD966"}); p.add_slide(title="Title").add_table([["Head"], ["Body"]])')
+    assert UNIT.lint(deck, Scope()) == []
+
+
+def test_a_chart_takes_the_room_under_a_sliver_of_a_placeholder(slide):
+    slide.placeholder("body").resize(height=50)
+    assert slide.add_chart("pie", ["a"], {"s": [1]}).get_box()["height"] > 300
+
+
 def test_replace_warns_of_text_that_it_cannot_reach():
     session = opened(sample())
     assert session.facade.replace("This year", "2026") == 0
@@ -183,6 +203,7 @@ for slide in p.slides():
         ('p.slide(1).shapes()[0].set_fill("red")', "#RRGGBB"),
         ('p.slide(1).shapes()[0].set_link("javascript:alert(1)")', "https:"),
         ('p.slide(4).tables()[0].set_text("x")', "cell"),
+        ('t = p.slide(4).tables()[0]; t.merge_cells(2, 1, 2, 2); t.cell(2, 2).set_text("x")', "merged cell"),
         ("s = p.slide(1); s.delete(); s.shapes()", "deleted"),
     ],
 )

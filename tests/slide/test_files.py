@@ -1,6 +1,7 @@
 """Decks come back whole, and what is deleted leaves nothing behind."""
 
 import io
+from types import SimpleNamespace
 
 import openpyxl
 import pptx
@@ -12,10 +13,11 @@ from pptx.util import Pt
 
 from redraft.core.errors import RedraftError
 from redraft.ooxml import archive
-from redraft.units.protocol import Scope
+from redraft.ooxml.package import RELATIONSHIPS
+from redraft.units.protocol import Destination, Scope
 from redraft.units.sheet.blank import blank_package
 from redraft.units.slide.unit import UNIT
-from tests.support.decks import edited, exported, imported, opened, parts, reopened, source
+from tests.support.decks import edited, exported, imported, opened, parts, reopened, source, summaries
 from tests.support.pictures import small_png
 
 P = 'xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main"'
@@ -104,6 +106,42 @@ def test_animations_go_with_their_shapes(original):
     slide = reopened(one).slides[2]._element
     assert slide.xpath(".//p:spTgt/@spid") == slide.xpath(".//p:bldP/@spid") == ["3"]
     assert not reopened(edited(one, "p.slide(3).shapes()[0].delete()")).slides[2]._element.xpath("p:timing")
+
+
+def test_animations_follow_their_paragraphs_and_read_back_as_no_change():
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    (body := slide.placeholders[1]).text = "One\nTwo\nThree"
+    slide._element.append(timing := animation(body, body, body))
+    for index, target in enumerate(timing.iter("{*}spTgt")):
+        target.append(etree.fromstring(f'<p:txEl {P}><p:pRg st="{index}" end="{index}"/></p:txEl>'))
+    draft = edited(imported(deck), 'p.slide(1).shapes()[1].set_text(["New", "Newer", "One", "Three"])')
+    assert reopened(draft).slides[0]._element.xpath(".//p:pRg/@st") == ["2", "3"]
+    assert summaries(draft, UNIT.reread(source(exported(draft)), draft)[0]) == []
+
+
+def test_an_edit_leaves_a_slides_twin_links_and_stale_references_alone():
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    for address in "https://example.com/one", "https://example.com/two":
+        run = slide.placeholders[1].text_frame.paragraphs[0].add_run()
+        run.text, run.hyperlink.address = "Link", address
+    slide._element.append(animation(SimpleNamespace(shape_id=99)))
+    before = archive.pack((name, data.replace(b"/two", b"/one")) for name, data in parts(source(deck).data).items())
+    after = UNIT.write(edited(imported(before), 'p.slide(1).set_title("New")'), Destination(suffix=".pptx"))[0]
+    assert changed(before, after) == {"ppt/slides/slide1.xml"}
+    assert b'<p:spTgt spid="99"/>' in parts(after)["ppt/slides/slide1.xml"]
+
+
+def test_a_deleted_slide_leaves_the_custom_shows(original):
+    deck = pptx.Presentation(io.BytesIO(original))
+    listed = "".join(f'<p:sld xmlns:r="{RELATIONSHIPS}" r:id="{each.rId}"/>' for each in deck.slides._sldIdLst)
+    shows = (
+        f'<p:custShowLst {P}><p:custShow name="All" id="0"><p:sldLst>{listed}</p:sldLst></p:custShow></p:custShowLst>'
+    )
+    deck.part._element.find("{*}notesSz").addnext(etree.fromstring(shows))
+    root = reopened(edited(imported(deck), "p.slide(2).delete()")).part._element
+    assert root.xpath(".//p:custShow//@r:id") == root.xpath("p:sldIdLst//@r:id") != []
 
 
 def test_sections_list_each_slide_in_order(original):

@@ -1,20 +1,28 @@
 """Each row of the merge table, for decks, whichever side made which edit."""
 
+import re
+
 import pytest
 
-from redraft.core.merge import Arbiter
+from redraft.core.merge import Arbiter, Resolution
 from redraft.units.slide.unit import UNIT
 from tests.support.decks import built, edited, exported, imported, merged, opened, reopened, sample, summaries
 
 BODY = 'p.slide(2).placeholder("body")'
 TABLE = "p.slide(4).tables()[0]"
 CHART = "p.slide(3).charts()[0]"
+LATER = 'p.slide(1).set_title("Later work")'
 STEP = "p.slide(5).shapes()[1]"
 
 
 @pytest.fixture(scope="module")
 def base():
-    return imported(exported(sample()))
+    more = """
+p.slide(6).group([p.slide(6).add_text_box(text, 9, 9, 90, 30) for text in "ab"])
+p.slide(4).tables()[0].append_rows([[""], [""]])
+p.add_slide(title="Empty")
+"""
+    return imported(exported(edited(sample(), more)))
 
 
 def content(snapshot):
@@ -48,6 +56,20 @@ BOTH_KEPT = {
     "cell and new row": (f'{TABLE}.cell(3, 2).set_text("9")', f"{TABLE}.insert_rows(2)"),
     "new row and new column": (f'{TABLE}.append_rows([["Africa"]])', f"{TABLE}.insert_columns(2)"),
     "chart title and data": (f'{CHART}.set_title("T")', f'{CHART}.set_data(["a"], {{"s": [1]}})'),
+    "cell and the merging of its cells": (
+        f'{TABLE}.cell(3, 1).replace("Europe", "EMEA")',
+        f"{TABLE}.merge_cells(2, 1, 3, 1)",
+    ),
+    "merged cells and a row inside them": (f"{TABLE}.merge_cells(2, 1, 3, 2)", f"{TABLE}.insert_rows(3)"),
+    "the same footer": ('p.set_footer("Internal")', 'p.set_footer("Internal")'),
+    "the same layout, and text in it": (
+        'p.slide(4).set_layout("Comparison")',
+        'p.slide(4).set_layout("Comparison"); p.slide(4).placeholder(3).set_text("Right")',
+    ),
+    "the last two members of a group": (
+        "p.slide(6).shapes()[-1].shapes()[0].delete()",
+        "p.slide(6).shapes()[-1].shapes()[-1].delete()",
+    ),
     "notes and slide": ('p.slide(2).set_notes("Say")', 'p.slide(2).set_layout("Two Content")'),
 }
 
@@ -76,6 +98,10 @@ CLASHES = {
     "deleted row": (f"{TABLE}.delete_rows(2)", f'{TABLE}.cell(2, 2).set_text("x")'),
     "deleted column": (f"{TABLE}.delete_columns(2)", f'{TABLE}.cell(2, 2).set_text("x")'),
     "chart data": (f'{CHART}.set_data(["a"], {{"s": [1]}})', f'{CHART}.set_data(["a"], {{"s": [2]}})'),
+    "link to a deleted slide": ("p.slide(4).delete()", f'{BODY}.link_text("Revenue", 4)'),
+    "overlapping merged cells": (f"{TABLE}.merge_cells(6, 1, 7, 2)", f"{TABLE}.merge_cells(7, 2, 7, 3)"),
+    "text under a merged cell": (f"{TABLE}.merge_cells(6, 1, 7, 2)", f'{TABLE}.cell(7, 2).set_text("x")'),
+    "one placeholder filled twice": ('p.slide(7).add_table([["x"]])', 'p.slide(7).add_image("logo.png")'),
     "slide position": ("p.slide(2).move_to(4)", "p.slide(2).move_to(6)"),
 }
 
@@ -88,6 +114,43 @@ def test_a_clash_is_one_conflict_that_either_side_can_win(base, case):
             result, arbiter = merged(base, trunk, draft, take)
             assert len(arbiter.conflicts) == 1
             assert content(result) == content(winner)
+
+
+@pytest.mark.parametrize("case", CLASHES)
+def test_reverting_the_draft_of_a_decided_conflict_gives_trunk_back(base, case):
+    for first, second in CLASHES[case], CLASHES[case][::-1]:
+        result = merged(base, trunk := edited(base, first), edited(base, second), "draft")[0]
+        reverted, arbiter = merged(result, edited(result, LATER), trunk)
+        assert not arbiter.conflicts and content(reverted) == content(edited(trunk, LATER))
+
+
+@pytest.mark.parametrize(
+    ("resolution", "expected"),
+    [(Resolution("both"), "Revenue grew 19%? 20% to .*"), (Resolution("value", "Up a fifth"), "Up a fifth")],
+)
+def test_clashing_words_can_both_stay_or_be_typed_anew(base, resolution, expected):
+    trunk, draft = (edited(base, script) for script in CLASHES["word"])
+    decided = Arbiter(dict.fromkeys(merged(base, trunk, draft)[1].conflicts, resolution))
+    assert re.match(expected + "\n", reopened(UNIT.merge(base, trunk, draft, decided)).slides[1].placeholders[1].text)
+
+
+def test_both_fillings_of_a_placeholder_can_stay(base):
+    result = merged(base, *(edited(base, script) for script in CLASHES["one placeholder filled twice"]), "both")[0]
+    assert {"table", "picture"} <= {shape.kind for shape in opened(result).facade.slide(7).shapes()}
+
+
+def test_a_connector_to_a_deleted_shape_is_a_conflict(base):
+    sides = edited(base, f"{STEP}.delete()"), edited(base, f"p.slide(5).add_connector(p.slide(5).shapes()[0], {STEP})")
+    for trunk, draft in sides, sides[::-1]:
+        (conflict,) = merged(base, trunk, draft)[1].conflicts.values()
+        assert "refers to it in slide 5, connector" in conflict.message
+
+
+def test_leaving_out_the_move_of_a_cells_text_leaves_the_cells_apart(base):
+    draft = edited(base, f"{TABLE}.merge_cells(2, 1, 3, 1)")
+    moves = [change.id for change in UNIT.diff(base, draft, 0).changes if change.kind == "paragraph-moved"]
+    table = opened(UNIT.without(base, draft, moves)).facade.slide(4).tables()[0]
+    assert [row[0].strip() for row in table.get_values()[1:3]] == ["Americas 美洲", "Europe 歐洲"]
 
 
 def test_a_conflict_says_where_and_what(base):
@@ -129,7 +192,7 @@ def test_reverting_a_picture_keeps_the_same_one_added_later(base):
     ("script", "summary"),
     [
         ("p.slide(4).move_to(1)", "Slide 4 moved to position 1"),
-        ("p.slide(6).delete()", "Slide 6 deleted: “Questions ¶ 歡迎提問”"),
+        ("p.slide(6).delete()", "Slide 6 deleted: “Questions ¶ 歡迎提問 ¶ a ¶ b”"),
         (f"{STEP}.resize(100, 50)", "Slide 5, shape “Rounded Rectangle 1” resized from 248 × 220 to 100 × 50 pt"),
         (f"{STEP}.move_to(65, 150)", "Slide 5, shape “Rounded Rectangle 1” moved 10 pt right and 20 pt up"),
         (f'{STEP}.set_fill("#FF0000")', "Slide 5, shape “Rounded Rectangle 1” now has fill #FF0000"),

@@ -46,6 +46,25 @@ def test_strikethrough_is_drawn():
     assert pixels(script + ".set_format(strikethrough=True)")[0].crop((40, 0, 80, 60)).getextrema()[0][0] < 99
 
 
+def test_a_link_is_underlined_in_the_themes_colour():
+    script = 's.add_text_box("i          i", 0, 0, 300, 60, font_size=40).link_text("i          i", 1)\n'
+    between = pixels(script + 'p.set_theme({"link": "#FF0000"})')[0].crop((40, 0, 80, 60))
+    assert (255, 0, 0) in [color for _, color in between.getcolors()]
+
+
+def test_a_centred_paragraph_has_its_bullet_beside_it():
+    left, _, right, _ = ink('s.add_text_box("Short", 0, 0, 600, 60).set_paragraph_format(bullet=True, align="center")')
+    assert 250 < left < right < 350
+
+
+def test_slides_look_the_same_drawn_together_and_apart():
+    def deck():
+        return built.__wrapped__("for n in range(9): p.add_slide(n + 1)\np.set_footer(slide_numbers=True)")
+
+    together, other = UNIT.draw(deck(), Scope()), deck()
+    assert [each.svg for each in together] == [UNIT.draw(other, Scope(pages=[n + 1]))[0].svg for n in range(9)]
+
+
 def test_what_cannot_be_drawn_is_named():
     deck = reopened(built(BLANK + 's.add_image("logo.png", 0, 0, 99)'))
     slide = deck.slides[0]
@@ -114,7 +133,8 @@ def rules(script):
     ids=lambda value: value[:24],
 )
 def test_a_fault_is_found(rule, script):
-    assert rules(script) == [rule]
+    (finding,) = UNIT.lint(built(BLANK + script), Scope())
+    assert finding.rule == rule and finding.evidence and finding.fix and finding.box
 
 
 @pytest.mark.parametrize(

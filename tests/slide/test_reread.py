@@ -31,7 +31,7 @@ EXPECTED = [
     "Slide 6 moved to position 2",
     "Slide 3, shape “Title”: “strong” → “fine”",
     "Slide 3, shape “Content”, paragraph 2: “Renewals held at 94%” now has bold on",
-    "Slide 5, table “Table 1”, row 2, column 2: “2.1M” → “2.2M”",
+    "Slide 5, table “Table 1”, row 2, column 2: “$2.1M” → “$2.2M”",
     "Slide 6, shape “Rounded Rectangle 3” moved 10 pt right",
     "Slide 7 added: “Appendix”",
 ]
@@ -52,6 +52,42 @@ def test_edits_become_a_small_change_that_an_open_draft_merges_with():
     slides = reopened(result).slides
     assert slides[2].shapes.title.text == "A fine finish to the quarter"
     assert slides[3].shapes[1].chart.part is not slides[4].shapes[1].chart.part
+
+
+def test_two_files_that_gave_their_new_slides_and_shapes_the_same_numbers_both_merge():
+    def extended(word):
+        deck = reopened(base)
+        added = deck.slides.add_slide(deck.slide_layouts[5])
+        added.shapes.title.text = word
+        button = deck.slides[0].shapes.add_textbox(0, 0, Pt(90), Pt(30))
+        button.text, button.click_action.target_slide = word, added
+        return reread(base, deck)
+
+    base = sample()
+    result, arbiter = merged(base, extended("Mine"), extended("Yours"))
+    buttons = list(reopened(result).slides[0].shapes)[2:]
+    assert not arbiter.conflicts
+    assert [(each.text, each.click_action.target_slide.shapes.title.text) for each in buttons] == [
+        ("Mine", "Mine"),
+        ("Yours", "Yours"),
+    ]
+
+
+def test_libreoffice_brings_back_levels_links_lines_and_backgrounds(tmp_path):
+    script = """
+body = p.slide(2).placeholder("body")
+body.paragraph(1).link_text("Revenue", "https://example.com/revenue")
+body.paragraph(2).set_paragraph_format(level=2)
+body.paragraph(3).set_text("The Taipei office opened"); body.set_format(italic=True, only="opened")
+body.paragraph(5).set_paragraph_format(bullet=False)
+p.slide(5).set_background("#FFE0A0")
+p.slide(5).shapes()[1].set_line("#FF0000", width=4)
+p.slide(5).shapes()[2].set_format(font="Georgia", strikethrough=True, only="Summer")
+"""
+    base = sample()
+    (path := tmp_path / "deck.pptx").write_bytes(exported(draft := edited(base, script)))
+    trunk = reread(base, convert_with_libreoffice(path, ".pptx", tmp_path).read_bytes())
+    assert [each.lower() for each in summaries(base, trunk)] == [each.lower() for each in summaries(base, draft)]
 
 
 def test_chart_data_changed_elsewhere_meets_a_drafts_change():

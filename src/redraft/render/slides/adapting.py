@@ -3,7 +3,6 @@
 import html
 import math
 import re
-from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -43,13 +42,12 @@ def with_bullets_beside_text(primitive: Primitive) -> Primitive:
     """The engine leaves the bullet of a centred or right-aligned paragraph at the margin."""
     if primitive.primitives:
         return replace(primitive, primitives=[*map(with_bullets_beside_text, primitive.primitives)])
-    if not any(len(line.runs) > 1 and line.runs[0].start == line.runs[0].end for line in primitive.lines):
+    if not any(line.is_bulleted for line in primitive.lines):
         return primitive
-    starts = accumulate((len(each.text.encode("utf-16-le")) // 2 + 1 for each in primitive.paragraphs), initial=0)
-    loose = {at for at, each in zip(starts, primitive.paragraphs, strict=False) if each.align in ("center", "right")}
+    loose = {at for at, each in primitive.paragraph_starts() if each.align in ("center", "right")}
 
     def placed(line: Line) -> Line:
-        if len(line.runs) < 2 or not (bullet := line.runs[0]).start == bullet.end in loose:
+        if not line.is_bulleted or (bullet := line.runs[0]).start not in loose:
             return line
         shift = max(0, line.runs[1].x - bullet.x - bullet.width - bullet.font_size_px / 2)
         glyphs = [replace(glyph, x=glyph.x + shift) for glyph in bullet.glyphs]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -141,11 +142,16 @@ class Line(_Record, frozen=True):
     baseline: float
     runs: list[Run]
 
+    @property
+    def is_bulleted(self) -> bool:
+        return len(self.runs) > 1 and self.runs[0].start == self.runs[0].end
+
 
 class Piece(_Record, frozen=True):
     text: str
     font_size_pt: float
     color: str
+    font_family: str = ""
     bold: bool = False
     italic: bool = False
     underline: bool = False
@@ -200,6 +206,11 @@ class Primitive(_Record, frozen=True):
         yield self
         for inner in self.primitives:
             yield from inner.flattened()
+
+    def paragraph_starts(self) -> Iterator[tuple[int, Wording]]:
+        """Each paragraph, after the `start` of its first run."""
+        lengths = (len(each.text.encode("utf-16-le")) // 2 + 1 for each in self.paragraphs)
+        return zip(accumulate(lengths, initial=0), self.paragraphs, strict=False)
 
     def to_slide(self, point: Point) -> Point:
         """Where a point of `box` lies once it is flipped and turned."""

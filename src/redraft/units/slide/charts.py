@@ -172,7 +172,7 @@ def edits_between(base: Deck, old: Props, file: Deck, new: Props, only: Sequence
     return {
         f"_chart/{name}": after[name]
         for name in only
-        if _rounded(before[name]) != _rounded(after[name]) and after[name] is not None
+        if after[name] is not None and not _is_same(before[name], after[name])
     }
 
 
@@ -182,13 +182,14 @@ def _settings(root: xml.Element) -> dict[str, Any]:
     return {**texts, "data": data_of(root), "data_labels": chart.data_labels}
 
 
-def _rounded(setting: Any) -> Any:
-    """What stays of it when a program saves numbers to 15 digits, and categories as text."""
-    if not isinstance(setting, list):
-        return setting
-    categories, columns, format = setting
-    values = [
-        (name, [value if value is None else f"{value:.12g}" if is_number(value) else value for value in values])
-        for name, values in columns
-    ]
-    return values, [str(each or "") for each in categories] if format == "General" else len(categories)
+def _is_same(one: Any, other: Any) -> bool:
+    """Programs save numbers to 15 digits, and categories as text, perhaps formatted."""
+    if not (isinstance(one, list) and isinstance(other, list)):
+        return bool(one == other)
+
+    def texts(values: Sequence[Any]) -> list[str]:
+        return [f"{value:.12g}" if is_number(value) else value or "" for value in values]
+
+    is_formatted = one[2] != "General" and len(one[0]) == len(other[0]) and not any(map(is_number, other[0]))
+    before, after = ([(name, texts(values)) for name, values in side[1]] for side in (one, other))
+    return before == after and (is_formatted or texts(one[0]) == texts(other[0]))

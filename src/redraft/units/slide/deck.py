@@ -11,6 +11,7 @@ numbers that the file knows them by; new ones get random numbers, so that drafts
 """
 
 import hashlib
+import re
 import secrets
 from functools import cached_property
 from typing import Any
@@ -39,6 +40,10 @@ NAME = "nv/cNvPr/@name"
 ALT_TEXT = "nv/cNvPr/@descr"
 PLACEHOLDER = "nv/nvPr/ph"
 CONTENT = "graphic/data/content"
+ANIMATED = "_animated"
+"""A slide's [shape number, texts] for the paragraphs that its animations count."""
+MISSING = "_missing"
+"""The shape numbers that a slide referred to in vain when it came in. Such references are not ours to mend."""
 
 _BYTES_PER_PART = 600
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
@@ -47,6 +52,10 @@ _encode = msgspec.msgpack.Encoder(order="deterministic").encode
 def fresh_number(node: int | None = None) -> int:
     """Given a node, it is the same each time."""
     return (1 << 20) + (secrets.randbelow(1 << 30) if node is None else int(digest(node), 16) % (1 << 30))
+
+
+def numbers_in(markup: str) -> list[str]:
+    return re.findall(r':cNvPr [^>]*?\bid="(\d+)"', markup)
 
 
 def seeds_digest(*seeds: Seed) -> str:

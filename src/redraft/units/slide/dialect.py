@@ -13,12 +13,25 @@ from redraft.core.tree_conflicts import in_words, sentence
 from redraft.core.tree_tables import column_of
 from redraft.core.words import excerpt
 from redraft.units.slide import charts, formats, geometry, paragraphs, tables
-from redraft.units.slide.deck import ALT_TEXT, CONTENT, NAME, NUMBER, PLACEHOLDER, SHAPES, Deck
+from redraft.units.slide.deck import ALT_TEXT, ANIMATED, CONTENT, MISSING, NAME, NUMBER, PLACEHOLDER, SHAPES, Deck
 from redraft.units.slide.origin import ORIGIN
 from redraft.units.slide.slides import footers_of
 from redraft.units.slide.theme import THEME, record_name
 
-_BOOKKEEPING = ("_number", "_frame", "key", "column", NUMBER, "endParaRPr", "nv/kind", "nv/nvPr", "spPr", "tcPr", "pPr")
+_BOOKKEEPING = (
+    "_number",
+    "_frame",
+    "key",
+    "column",
+    NUMBER,
+    MISSING,
+    "endParaRPr",
+    "nv/kind",
+    "nv/nvPr",
+    "spPr",
+    "tcPr",
+    "pPr",
+)
 _ASPECTS = {
     NAME: "name",
     ALT_TEXT: "alt-text",
@@ -26,6 +39,7 @@ _ASPECTS = {
     PLACEHOLDER: "layout",
     "@show": "visibility",
     "timing": "animation",
+    ANIMATED: "animation",
     "transition": "animation",
     "_chart/data": "chart-data",
     "blipFill/blip": "picture",

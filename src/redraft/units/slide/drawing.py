@@ -23,12 +23,13 @@ from redraft.units.slide.carrier import Carrier
 from redraft.units.slide.charts import chart_link, chart_root
 from redraft.units.slide.deck import NUMBER, PLACEHOLDER, Deck, slide_digests
 from redraft.units.slide.dialect import location
-from redraft.units.slide.flat import Props, whole
+from redraft.units.slide.flat import Props, under, whole
 from redraft.units.slide.objects import what_it_is
 from redraft.units.slide.origin import ORIGIN
 from redraft.units.slide.theme import THEME
 
 _STYLE_FILL = re.compile(r'<a:fillRef idx="([1-3])">(<a:\w+Clr .+?)</a:fillRef>', re.DOTALL)
+_STYLE_FONT = re.compile(r'<a:fontRef idx="(major|minor)"')
 _STYLE_COLOR = re.compile(r'<a:schemeClr val="phClr"(?:/>|>(.*?)</a:schemeClr>)', re.DOTALL)
 _SPARE_NUMBERS = 2_100_000_000
 _LONGEST_STRIDE = 16
@@ -125,7 +126,7 @@ class Drawer:
             if number in numbers or not 0 < number < _SPARE_NUMBERS:
                 deck.set_props(shape, {NUMBER: str(number := _SPARE_NUMBERS + len(numbers))})
             numbers[number] = None
-            deck.set_props(shape, self._styled(shape))
+            deck.set_props(shape, self._styled(shape) | _styled_font(deck.props(shape)))
         return list(numbers)
 
     def _paint(self, slide: int) -> Picture:
@@ -189,3 +190,13 @@ class Drawer:
         tag, attributes, own = fragments.name(color), fragments.attributes(color), fragments.inner(color)
         fill = _STYLE_COLOR.sub(lambda used: fragments.element(tag, attributes, own + (used[1] or "")), styles[0])
         return {"spPr/fill": fill}
+
+
+def _styled_font(props: Props) -> Props:
+    """The engine also puts the deck's default font before that of a shape's style."""
+    found = _STYLE_FONT.search(props.get("style", ""))
+    if not found or PLACEHOLDER in props or props.get("txBody/lstStyle", "<a:lstStyle/>") != "<a:lstStyle/>":
+        return {}
+    font = f'<a:defRPr><a:latin typeface="+{"mj" if found[1] == "major" else "mn"}-lt"/></a:defRPr>'
+    levels = "".join(f"<a:lvl{level}pPr>{font}</a:lvl{level}pPr>" for level in range(1, 10))
+    return {"txBody/lstStyle": f"<a:lstStyle>{levels}</a:lstStyle>"} if under(props, "txBody") else {}

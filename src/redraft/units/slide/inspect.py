@@ -106,7 +106,8 @@ def search(snapshot: Snapshot, *words: str) -> dict[str, Any]:
     deck = Deck(snapshot)
     deck.load_all()
     texts = ((each, objects.own_text(deck, each)) for each in deck.walk())
-    found = [(id, line) for id, text in texts for line in text.split("\n") if wanted.casefold() in line.casefold()]
+    lines = ((id, line) for id, text in texts for line in dict.fromkeys(text.split("\n")))
+    found = [(id, line) for id, line in lines if wanted.casefold() in line.casefold()]
     matches = [
         {"location": location(deck, id), "id": deck.shape_of(id) or deck.slide_of(id), "text": excerpt(line, 200)}
         for id, line in found[:_LISTED_MATCHES]

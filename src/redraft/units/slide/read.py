@@ -1,6 +1,7 @@
 """From a package to a deck's nodes."""
 
 import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,7 +15,7 @@ from redraft.ooxml import fragments, xml
 from redraft.ooxml.namespaces import is_strict, namespace
 from redraft.ooxml.package import CONTENT_TYPES, Package, Relationship
 from redraft.units.slide import design, notes
-from redraft.units.slide.deck import CONTENT, TAGS, slide_digests
+from redraft.units.slide.deck import ANIMATED, CONTENT, MISSING, NUMBER, TAGS, numbers_in, slide_digests
 from redraft.units.slide.flat import Props, flatten, is_set, under, whole
 from redraft.units.slide.links import LinkReader, store_blob
 from redraft.units.slide.origin import LINKS, ORIGIN, Origin, Original
@@ -24,6 +25,9 @@ _KINDS = {tag: kind for kind, tag in TAGS.items()}
 _COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006"
 _DRAWING_OF_DIAGRAM = re.compile(rb'dataModelExt [^>]*?relId="([^"]+)"')
 _LINK_IDS: list[Any] = [etree.XPath("//@r:*", namespaces={"r": namespace("r", strict)}) for strict in (False, True)]
+_INDENTATION = re.compile(r"(/>|</[^>]*>|>(?=\s+<[^/]))\s+(?=<)")
+_BY_PARAGRAPH = re.compile(r'spid="(\d+)"><p:txEl><p:pRg')
+_MENTION = re.compile(r'(?: spid|Cxn id)="(\d+)"')
 _DEEPEST_GROUP = 48
 
 
@@ -91,6 +95,10 @@ class _SlideReader:
         props |= {"_number": number, "_layout": self.layouts.get(related.get("slideLayout", ""), "")}
         if unnamed:
             props["_links"] = unnamed
+        if numbers := _BY_PARAGRAPH.findall(props.get("timing", "")):
+            props[ANIMATED] = list(_paragraph_texts(shapes, numbers))
+        if (mentioned := set(_MENTION.findall(markup))) and (missing := mentioned.difference(numbers_in(markup))):
+            props[MISSING] = sorted(missing)
         spoken = related.get("notesSlide")
         spoken = spoken and self._markup(spoken, self.package.relationships(spoken))[0]
         return Seed(Node("slide", props), [notes.read_notes(spoken), *shapes])
@@ -100,7 +108,7 @@ class _SlideReader:
         root = _with_usual_prefixes(self.package.parse(part))
         own = {link.id: link for link in links if link.kind not in notes.STRUCTURE}
         tokens = {id: self.links.token(link) for id, link in own.items()}
-        unnamed = {id: token for id, token in tokens.items() if token and own[id].kind != "slide"}
+        unnamed = {id: token for id, token in tokens.items() if token}
         for value in _LINK_IDS[is_strict(root)](root):
             # An id that leads nowhere must not come to mean a link that is added later.
             value.getparent().set(value.attrname, tokens.get(value, ""))
@@ -111,7 +119,8 @@ class _SlideReader:
             found = _DRAWING_OF_DIAGRAM.search(self.package.read(link.target)) if is_diagram else None
             if found and (id := found[1].decode()) in unnamed:
                 self._diagrams[tokens[link.id]] = {id: unnamed.pop(id)}
-        return fragments.canonical(root), unnamed
+        markup = fragments.canonical(root)
+        return (_INDENTATION.sub(r"\1", markup) if "\n" in markup else markup), unnamed
 
     def _shapes(self, markup: str, depth: int) -> list[Seed]:
         if depth > _DEEPEST_GROUP:
@@ -153,6 +162,14 @@ def _opaque(markup: str) -> Seed:
             attributes = {f"{path}/@{key}": value for key, value in fragments.attributes(found).items()}
             props |= attributes if tag == "p:cNvPr" else {path: found}
     return Seed(Node("object", props))
+
+
+def _paragraph_texts(shapes: Sequence[Seed], numbers: list[str]) -> Iterator[list[Any]]:
+    for node, children in shapes:
+        if node.kind == "group":
+            yield from _paragraph_texts(children, numbers)
+        elif node.kind == "shape" and node.props.get(NUMBER) in numbers:
+            yield [node.props[NUMBER], [each.node.plain for each in children]]
 
 
 def _paragraphs(props: Props) -> list[Seed]:

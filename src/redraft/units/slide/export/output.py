@@ -114,20 +114,24 @@ class Relationships:
         ids: dict[str, str] = {}
 
         def id_for(found: re.Match[str]) -> str:
-            if found[2] not in ids:
-                link = self._resolve(found[2])
-                ids[found[2]] = self._use(link) if link else ""
-                if link and (link.external or link.kind in (*_SHARED, "slide")):
-                    self._shared[found[2]] = self._links[ids[found[2]]]
-            return found[1] + ids[found[2]]
+            if (token := found[2]) in ids:
+                return found[1] + ids[token]
+            link = self._resolve(token)
+            id = self._use(link) if link else ""
+            if link and (link.external or link.kind in (*_SHARED, "slide")):
+                # The part may have had a link for each mention, and then keeps them all.
+                self._shared[token] = self._links[id]
+            else:
+                ids[token] = id
+            return found[1] + id
 
-        if '"slide:' in markup:
-            markup = _JUMP.sub(lambda jump: jump[0] * bool(self._output.deck.slide_numbered(int(jump[2]))), markup)
-        return TOKEN.sub(id_for, markup)
+        return TOKEN.sub(id_for, without_dead_links(self._output.deck, markup))
 
     def save(self) -> None:
-        self._output.has_dropped_links |= not set(self._links.values()).issuperset(self._had)
-        if set(self._links.values()) != set(self._had):
+        now = set(self._links.values())
+        had = {link for link in self._had if link in now or link.external or link.target in self._output.original}
+        self._output.has_dropped_links |= not now >= had
+        if now != had:
             self._output.write(
                 relationships_part(self._source), relationships_markup(self._source, self._links.values())
             )
@@ -169,3 +173,9 @@ def relationships_markup(source: str, links: Iterable[Relationship]) -> str:
         )
 
     return fragments.element("Relationships", _RELATIONSHIPS, "".join(map(markup, links)))
+
+
+def without_dead_links(deck: Deck, markup: str) -> str:
+    if '"slide:' not in markup:
+        return markup
+    return _JUMP.sub(lambda jump: jump[0] * bool(deck.slide_numbered(int(jump[2]))), markup)

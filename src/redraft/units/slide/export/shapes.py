@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from redraft.ooxml import fragments
 from redraft.units.slide import charts, geometry
-from redraft.units.slide.deck import TAGS, Deck
+from redraft.units.slide.deck import MISSING, NUMBER, TAGS, Deck
 from redraft.units.slide.flat import Props, fold, is_set, under
 from redraft.units.slide.paragraphs import paragraph_markup
 from redraft.units.slide.tables import grid
@@ -21,7 +21,11 @@ def written_props(deck: Deck, shape: int) -> Props:
     if deck.kind(shape) == "chart":
         return charts.baked(deck, props)
     if deck.kind(shape) == "connector":
-        numbers = {str(deck.props(each).get("nv/cNvPr/@id")) for each in deck.all_shapes(deck.slide_of(shape))}
+        slide = deck.slide_of(shape)
+        numbers = {
+            *deck.props(slide).get(MISSING, ()),
+            *(deck.props(each).get(NUMBER) for each in deck.all_shapes(slide)),
+        }
         ends = (f"nv/kind/{end}" for end in geometry.ENDS)
         loose = [end for end in ends if end in props and fragments.attributes(props[end]).get("id") not in numbers]
         return {key: value for key, value in props.items() if key not in loose}

@@ -2,21 +2,19 @@
 
 import re
 
-from redraft.units.slide.deck import NUMBER
-from redraft.units.slide.export import timing
 from redraft.units.slide.export.output import Output, Relationships
 from redraft.units.slide.export.shapes import paragraphs_markup, shapes_markup
+from redraft.units.slide.export.timing import with_current_timing
 from redraft.units.slide.flat import fold, whole
 from redraft.units.slide.notes import notes_markup
 
-_NUMBERS = re.compile(r':cNvPr [^>]*?\bid="(\d+)"')
 _PAGE_NUMBER = re.compile(r'(<a:fld [^>]*type="slidenum"[^>]*(?<!/)>(?:(?!</a:fld>).)*?<a:t>)[^<]*', re.DOTALL)
 _OLD_STYLE_OBJECT = re.compile(r' spid="_x0000_|<p:controls')
 
 
 def write_slide(output: Output, slide: int, notes_part: str | None) -> str:
     """Returns the part's name."""
-    deck, props = output.deck, output.deck.props(slide)
+    deck, props = output.deck, with_current_timing(output.deck, slide)
     links = Relationships(output, part := output.slide_part(props["_number"]))
     shapes = deck.all_shapes(slide)
     for shape in shapes:
@@ -32,15 +30,6 @@ def write_slide(output: Output, slide: int, notes_part: str | None) -> str:
     if notes_part:
         links.add("notesSlide", notes_part)
     markup = links.numbered(fold("p:sld", props | {"cSld/spTree/shapes": shapes_markup(deck, slide, links.numbered)}))
-    if " spid=" in markup:
-        # What is not held as nodes may have any number of paragraphs.
-        counts = dict.fromkeys(_NUMBERS.findall(markup), len(markup))
-        counts |= {
-            deck.props(each).get(NUMBER, ""): max(1, len(deck.children(each)))
-            for each in shapes
-            if deck.kind(each) == "shape"
-        }
-        markup = timing.pruned(markup, counts)
     page = deck.page(slide) - 1 + whole(output.presentation.get("firstSlideNum"), 1)
     output.write(part, _PAGE_NUMBER.sub(rf"\g<1>{page}", markup))
     links.save()

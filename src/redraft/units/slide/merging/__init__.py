@@ -6,7 +6,7 @@ from typing import Any
 from redraft.core import tree_diff, tree_merge
 from redraft.core.merge import Arbiter
 from redraft.core.snapshot import Snapshot
-from redraft.units.slide import arranging, tables
+from redraft.units.slide import arranging, tables, writing
 from redraft.units.slide.deck import Deck
 from redraft.units.slide.dialect import DIALECT
 from redraft.units.slide.merging import cells, numbers, placeholders
@@ -23,7 +23,7 @@ def merge(base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, re
         )
     if base.root not in (trunk.root, draft.root):
         outcome = Outcome(base, trunk, draft, merged, arbiter)
-        for settle in placeholders.settle, cells.settle, _drop_emptied_groups, numbers.settle:
+        for settle in placeholders.settle, cells.settle, _mend_emptied, numbers.settle:
             settle(outcome)
     return merged.snapshot()
 
@@ -37,9 +37,14 @@ def without(base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Sna
     return rest.snapshot()
 
 
-def _drop_emptied_groups(outcome: Outcome) -> None:
+def _mend_emptied(outcome: Outcome) -> None:
+    """Where the sides took away everything between them, a group goes, and text gets its empty paragraph."""
     merged = outcome.merged
-    for parent in sorted({old.parent for old, _ in outcome.changes["draft"].values() if old and old.parent}):
-        is_group = parent in merged and merged.kind(parent) == "group"
-        if is_group and not merged.children(parent) and all(side.children(parent) for side in outcome.sides.values()):
+    gone = {old.parent: id for id, (old, _) in outcome.changes["draft"].items() if old and old.parent}
+    for parent, child in sorted(gone.items()):
+        if parent not in merged or merged.children(parent):
+            continue
+        if merged.kind(parent) == "group":
             arranging.delete_shape(merged, parent)
+        elif (model := outcome.base.node(child)).kind == "paragraph":
+            merged.add(parent, writing.paragraph_like(model, ""), name=(child, outcome.roots))

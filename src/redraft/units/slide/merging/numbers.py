@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from redraft.core.richtext import Span
-from redraft.units.slide.deck import NUMBER, SHAPES, fresh_number
+from redraft.units.slide.deck import ANIMATED, NUMBER, SHAPES, fresh_number
 from redraft.units.slide.geometry import ENDS
 from redraft.units.slide.merging.outcome import Outcome
 
@@ -45,9 +45,15 @@ def _renumber_slide(outcome: Outcome, slide: int) -> None:
 
 def _renumber_shape(outcome: Outcome, shape: int) -> None:
     merged, draft = outcome.merged, outcome.sides["draft"]
-    slide, old, new = merged.slide_of(shape), re.escape(merged.props(shape)[NUMBER]), str(fresh_number(shape))
+    slide, old, new = merged.slide_of(shape), merged.props(shape)[NUMBER], str(fresh_number(shape))
     merged.set_props(shape, {NUMBER: new})
-    mention = re.compile(rf'(<a:(?:stCxn|endCxn)[^>]* id="| spid="){old}(?=")')
+    if (
+        (counted := merged.props(slide).get(ANIMATED))
+        and slide in draft
+        and counted == draft.props(slide).get(ANIMATED)
+    ):
+        merged.set_props(slide, {ANIMATED: [[new if number == old else number, texts] for number, texts in counted]})
+    mention = re.compile(rf'(<a:(?:stCxn|endCxn)[^>]* id="| spid="){re.escape(old)}(?=")')
     for id in (each for each in (slide, *merged.all_shapes(slide)) if each in draft):
         for key in ("timing", *(f"nv/kind/{end}" for end in ENDS)):
             if (markup := merged.props(id).get(key)) and markup == draft.props(id).get(key):

@@ -18,6 +18,7 @@ OTHER: dict[Side, Side] = {"trunk": "draft", "draft": "trunk"}
 class Outcome:
     def __init__(self, base: Snapshot, trunk: Snapshot, draft: Snapshot, merged: Deck, arbiter: Arbiter) -> None:
         self.base, self.merged, self.arbiter = Deck(base), merged, arbiter
+        self.roots = trunk.root, draft.root
         self.sides: dict[Side, Deck] = {"trunk": Deck(trunk), "draft": Deck(draft)}
         self.changes: dict[Side, Changes] = {"trunk": changed_nodes(base, trunk), "draft": changed_nodes(base, draft)}
 

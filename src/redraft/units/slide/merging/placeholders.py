@@ -21,6 +21,7 @@ def settle(outcome: Outcome) -> None:
         if _is_unused(merged, draft):
             arranging.delete_shape(merged, draft)
         elif _is_unused(merged, trunk):
+            merged.move(draft, merged.parent(trunk), merged.index(trunk))
             arranging.delete_shape(merged, trunk)
         elif _content(merged, trunk) == _content(merged, draft):
             outcome.arbiter.agree(location(merged, trunk))

@@ -15,9 +15,11 @@ from redraft.core.tree import Node, Tree
 from redraft.core.tree_align import align
 from redraft.ooxml.package import Package
 from redraft.units.slide import charts, design, tables
-from redraft.units.slide.deck import CONTENT, NUMBER, SHAPES, Deck
+from redraft.units.slide.deck import ANIMATED, CONTENT, NUMBER, SHAPES, Deck
 from redraft.units.slide.dialect import DeckDialect
+from redraft.units.slide.export.output import without_dead_links
 from redraft.units.slide.export.shapes import written_props
+from redraft.units.slide.export.timing import with_current_timing
 from redraft.units.slide.flat import Props
 from redraft.units.slide.geometry import EMU
 from redraft.units.slide.origin import BLOBS, LINKS, ORIGIN
@@ -26,10 +28,11 @@ from redraft.units.slide.read import read_package
 from redraft.units.slide.reread.converted import Converter
 from redraft.units.slide.theme import THEME, themed_package
 
-_LANGUAGES = dict.fromkeys(("@lang", "@altLang", "@noProof"))
+_LANGUAGES = dict.fromkeys(("@lang", "@altLang", "@noProof"), "")
 _CONVERTED = (
-    "The file was saved by a program that rewrites a deck's design. Its slides, shapes, text, positions, main formats, "
-    "tables, chart data and notes were taken. The masters, layouts, animations and effects stay as they were here."
+    "The file was saved by a program that rewrites a deck's design. Its slides, shapes, text, positions, formats, "
+    "tables, chart data and notes were taken. The masters, layouts, animations, effects and the styling of tables and "
+    "charts stay as they were here."
 )
 
 
@@ -92,16 +95,16 @@ class _Rereading(DeckDialect):
             self._converter.restate(old_deck, id, new_deck, file_id)
         old, new = base.node(id), file.node(file_id)
         if old.kind == "paragraph":
-            return None if _wording(old) == _wording(new) else file.peek(file_id)
+            return None if _wording(old_deck, old) == _wording(new_deck, new) else file.peek(file_id)
         if old.kind == "column":
             self._keys[new.parent, new.props["key"]] = old.props["key"]
-        sent = written_props(old_deck, id) if old.kind in SHAPES else old.props
-        changes = {key: new.props.get(key) for key in {**sent, **new.props} if sent.get(key) != new.props.get(key)}
-        changes = {
-            key: value
-            for key, value in changes.items()
-            if key not in ("key", "column") and "_glue/" not in key and value != ""
-        }
+        sent = with_current_timing(old_deck, id) if old.kind == "slide" else old.props
+        sent = _as_sent(old_deck, written_props(old_deck, id) if old.kind in SHAPES else sent)
+        come = _as_sent(new_deck, new.props)
+        keys = (key for key in {**sent, **come} if key not in ("key", "column", ANIMATED) and "_glue/" not in key)
+        changes = {key: come.get(key) for key in keys if sent.get(key) != come.get(key)}
+        if "timing" in changes:
+            changes[ANIMATED] = come.get(ANIMATED)
         if old.kind == "chart" and CONTENT in changes and charts.is_same_chart(old_deck, sent, new_deck, new.props):
             del changes[CONTENT]
         elif old.kind == "chart" and CONTENT in changes:
@@ -126,10 +129,16 @@ class _Rereading(DeckDialect):
         return self._keys[file.parent(file.parent(cell)), file.node(cell).props["column"]]
 
 
-def _wording(paragraph: Node) -> tuple[Props, list[Span]]:
+def _as_sent(deck: Deck, props: Props) -> Props:
+    """Without empty elements, or the links to deleted slides that export leaves out."""
+    kept = ((key, without_dead_links(deck, value) if isinstance(value, str) else value) for key, value in props.items())
+    return {key: value for key, value in kept if value != ""}
+
+
+def _wording(deck: Deck, paragraph: Node) -> tuple[Props, list[Span]]:
     """Without what PowerPoint adds or updates by itself: languages, the end mark, and what a field shows."""
     spans = (
-        Span("#" if FIELD in span.format else span.text, richtext.updated(span.format, _LANGUAGES), span.atom)
+        Span("#" if FIELD in span.format else span.text, _as_sent(deck, span.format | _LANGUAGES), span.atom)
         for span in paragraph.text or ()
     )
     return {key: value for key, value in paragraph.props.items() if value and key != "endParaRPr"}, richtext.tidy(spans)

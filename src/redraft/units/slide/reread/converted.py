@@ -15,17 +15,19 @@ from redraft.core.tree import Node, Seed
 from redraft.core.words import differing
 from redraft.render.scene import Rect
 from redraft.units.slide import charts, geometry, tables, writing
-from redraft.units.slide.deck import NUMBER, PLACEHOLDER, SHAPES, Deck, fresh_number
+from redraft.units.slide.deck import ALT_TEXT, NUMBER, PLACEHOLDER, SHAPES, Deck, fresh_number, seeds_digest
 from redraft.units.slide.drawing import Drawer
 from redraft.units.slide.export.shapes import written_props
+from redraft.units.slide.export.timing import with_current_timing
 from redraft.units.slide.fitting import FIT
 from redraft.units.slide.flat import Props, under, whole
 from redraft.units.slide.links import tokens_in
 from redraft.units.slide.origin import FOOTERS, family
 from redraft.units.slide.paragraphs import FIELD
-from redraft.units.slide.reread import looks
+from redraft.units.slide.reread import looks, marks
 from redraft.units.slide.reread.pairing import pair_lines, pair_shapes
 
+_LINE = ("spPr/ln/fill", "spPr/ln/@w", "spPr/ln/dash")
 _SAME_PLACE = 1.0
 """Points. Lengths come back rounded to other units."""
 
@@ -36,9 +38,13 @@ class Converter:
 
     def restate(self, base: Deck, slide: int, file: Deck, file_slide: int) -> None:
         """Rewrites a slide of `file`."""
-        restating = _Restating(base, file, looks.Looks(self._base, slide), looks.Looks(self._file, file_slide))
+        was, seen = looks.Looks(self._base, slide), looks.Looks(self._file, file_slide)
+        restating = _Restating(base, file, was, seen)
         restating.shapes(slide, file_slide)
-        props = under(file.props(file_slide), "@xmlns") | base.props(slide)
+        restating.restyle(slide)
+        props = under(file.props(file_slide), "@xmlns") | with_current_timing(base, slide)
+        if "cSld/bg" in file.props(file_slide) and looks.differ(was.background(), seen.background()):
+            props["cSld/bg"] = file.props(file_slide)["cSld/bg"]
         if base.is_hidden(slide) != file.is_hidden(file_slide):
             props["@show"] = str(int(base.is_hidden(slide)))
         file.update(file_slide, props=props)
@@ -68,6 +74,10 @@ class _Restating:
     def __init__(self, base: Deck, file: Deck, old_looks: looks.Looks, new_looks: looks.Looks) -> None:
         self._base, self._file, self._old_looks, self._new_looks = base, file, old_looks, new_looks
         self._boxes: dict[int, Rect] = {}
+        self._worded: list[tuple[int, int, bool]] = []
+        """Each shape with text, here and in the file, and whether its text shrinks to fit."""
+        self._retyped: dict[int, Sequence[Seed]] = {}
+        self._undrawn_bullets: set[int] = set()
 
     def shapes(self, parent: int, file_parent: int) -> None:
         base, file = self._base, self._file
@@ -84,14 +94,19 @@ class _Restating:
                 file.set_props(new, box | {PLACEHOLDER: None})
                 for each in (new, *file.all_shapes(new)):
                     file.set_props(each, {NUMBER: str(fresh_number())})
-        # What such a program does not write at all was not deleted by anyone.
+        # What such a program does not write at all was not deleted by anyone. Footers it always writes last.
         places = {old: new for new, old in pairs.items()}
         for at, old in enumerate(olds):
             is_footer = (base.placeholder(old) or "-")[0] in FOOTERS
-            if old not in places and (base.is_empty_placeholder(old) or base.kind(old) == "object" or is_footer):
-                earlier = next((places[each] for each in reversed(olds[:at]) if each in places), None)
-                index = file.index(earlier) + 1 if earlier else len(file.children(file_parent, "notes"))
-                places[old] = file.add(file_parent, self._as_written(old), index)
+            is_lost = base.kind(old) == "object" and ("_markup" in base.props(old) or base.kind(parent) == "group")
+            if old not in places and (base.is_empty_placeholder(old) or is_lost or is_footer):
+                places[old] = file.add(file_parent, self._as_written(old))
+            elif not is_footer:
+                continue
+            file.move(places[old], file_parent)
+            earlier = next((places[each] for each in reversed(olds[:at]) if each in places), None)
+            index = file.index(earlier) + 1 if earlier else len(file.children(file_parent, "notes"))
+            file.move(places[old], file_parent, index)
 
     def text(self, old: int, new: int) -> None:
         base, file = self._base, self._file
@@ -100,9 +115,31 @@ class _Restating:
         edited = {at for hunk in differing(before, after) for at in range(hunk.new_start, hunk.new_end)}
         known = dict(zip(before, (base.peek(each).plain for each in olds), strict=True))
         lines = [file.peek(each).plain if at in edited else known[after[at]] for at, each in enumerate(news)]
-        self._set_children(new, [*map(base.seed, olds)])
+        theirs = [*map(file.node, news)]
+        _set_children(file, new, [*map(base.seed, olds)])
         if "\n".join(before).strip() != "\n".join(after).strip():
             writing.set_text(file, new, "\n".join(line.replace("\n", "\v") for line in lines))
+        for paragraph, model in zip(file.children(new), theirs, strict=False):
+            marks.take(base, file, paragraph, model)
+            if "buBlip" in model.props.get("pPr/bullet", ""):
+                self._undrawn_bullets.add(paragraph)
+        if seeds_digest(*(seeds := file.seed(new).children)) != seeds_digest(*base.seed(old).children):
+            self._retyped[old] = seeds
+
+    def restyle(self, slide: int) -> None:
+        """Compares the file's text with how the same words would look in our formats."""
+        file, retyped = self._file, Deck(self._base.snapshot())
+        for holder, seeds in self._retyped.items():
+            _set_children(retyped, holder, seeds)
+        ours = looks.Looks(Drawer(retyped.snapshot()), slide) if self._retyped else self._old_looks
+        for old, new, is_scaled in self._worded:
+            before, after = ours.wordings(old), self._new_looks.wordings(new)
+            bullets = ours.bullets(old), self._new_looks.bullets(new)
+            for paragraph in [each for each in file.walk(new) if file.kind(each) == "paragraph"]:
+                if (text := file.peek(paragraph).plain).strip() and text in before and text in after:
+                    looks.restyle(file, paragraph, before[text], after[text], with_size=not is_scaled)
+                    if paragraph not in self._undrawn_bullets:
+                        looks.rebullet(file, paragraph, *(each.get(text, "") for each in bullets))
 
     def _shape(self, old: int, new: int) -> None:
         base, file, kind = self._base, self._file, self._base.kind(old)
@@ -115,10 +152,10 @@ class _Restating:
         elif same_kind == "shape":
             self.text(old, new)
             fills = self._old_looks.fill(old), self._new_looks.fill(new)
-            if None not in fills and not looks.is_same(*fills) and "spPr/fill" in file.props(new):
+            if "spPr/fill" in file.props(new) and looks.differ(*fills) and not file.is_empty_placeholder(new):
                 changes["spPr/fill"] = file.props(new)["spPr/fill"]
         else:
-            self._set_children(new, self._as_written(old).children)
+            _set_children(file, new, self._as_written(old).children)
         if same_kind == "picture" and _image(file, new) not in (None, _image(base, old)) and _is_bitmap(base, old):
             changes |= {key: file.props(new).get(key) for key in ("blipFill/blip", "blipFill/srcRect")}
         if same_kind == "chart":
@@ -128,8 +165,21 @@ class _Restating:
                 base, base.props(old), file, file.props(new), ("data", "title")[: 1 + bool(is_titled)]
             )
         if same_kind in ("shape", "table"):
-            self._restyle(old, new)
+            fits = file.props(new).get(FIT, "") + base.props(old).get(FIT, "")
+            self._worded.append((old, new, "normAutofit" in fits))
+        if same_kind in ("shape", "connector") and not base.placeholder(old):
+            changes |= self._line_changes(old, new)
+        described = file.props(new).get(ALT_TEXT, "")
+        if same_kind and described.split() not in ([], base.props(old).get(ALT_TEXT, "").split()):
+            changes[ALT_TEXT] = described
         file.put(new, Node(kind, richtext.updated(written_props(base, old), changes), parent=file.parent(new)))
+
+    def _line_changes(self, old: int, new: int) -> Props:
+        """A width that the style gave comes back unwritten."""
+        was, now, theirs = self._old_looks.line(old), self._new_looks.line(new), self._file.props(new)
+        sides = zip(_LINE, was, now, strict=True) if was and now else ()
+        changes = {key: theirs.get(key) for key, one, other in sides if looks.differ(one, other)}
+        return {key: value for key, value in changes.items() if key != "spPr/ln/@w" or whole(value)}
 
     def _box_changes(self, old: int, new: int) -> Props:
         base, file, kind = self._base, self._file, self._base.kind(old)
@@ -153,13 +203,6 @@ class _Restating:
             return {} if resized or is_flipped else {key: file.props(new)[key]}
         return {key: value for key, value in local.items() if (moved if key.endswith("off") else resized)}
 
-    def _restyle(self, old: int, new: int) -> None:
-        before, after, file = self._old_looks.wordings(old), self._new_looks.wordings(new), self._file
-        is_scaled = "normAutofit" in file.props(new).get(FIT, "") + self._base.props(old).get(FIT, "")
-        for paragraph in [each for each in file.walk(new) if file.kind(each) == "paragraph"]:
-            if (text := file.peek(paragraph).plain).strip() and text in before and text in after:
-                looks.restyle(file, paragraph, before[text], after[text], with_size=not is_scaled)
-
     def _table(self, old: int, new: int) -> None:
         """Rows and columns that are new keep the file's formats."""
         base, file = self._base, self._file
@@ -179,7 +222,7 @@ class _Restating:
                 own = {key: file.props(cell).get(key) for key in ("column", "@hMerge", "@vMerge")}
                 file.update(cell, props=richtext.updated(base.props(model), own))
                 if tables.is_covered(file, cell):
-                    self._set_children(cell, base.seed(model).children)
+                    _set_children(file, cell, base.seed(model).children)
                 else:
                     self.text(model, cell)
 
@@ -188,11 +231,12 @@ class _Restating:
         node = replace(node, props=written_props(self._base, id)) if node.kind in SHAPES else node
         return Seed(node, [*map(self._as_written, self._base.children(id))])
 
-    def _set_children(self, parent: int, seeds: Sequence[Seed]) -> None:
-        for child in self._file.children(parent):
-            self._file.delete(child)
-        for seed in seeds:
-            self._file.add(parent, seed)
+
+def _set_children(deck: Deck, parent: int, seeds: Sequence[Seed]) -> None:
+    for child in deck.children(parent):
+        deck.delete(child)
+    for seed in seeds:
+        deck.add(parent, seed)
 
 
 def _roles(types: list[str]) -> list[str]:

@@ -3,13 +3,14 @@
 from itertools import groupby
 from typing import Any
 
-from redraft.render.slides.display import Wording
+from redraft.render.slides.display import PX, Wording
 from redraft.units.slide import formats, writing
 from redraft.units.slide.contrast import rgba
 from redraft.units.slide.deck import Deck
 from redraft.units.slide.drawing import Drawer
 
 _SAME_COLOR = 0.12
+_SAME_LENGTH = 0.45
 
 
 class Looks:
@@ -17,6 +18,28 @@ class Looks:
 
     def __init__(self, drawer: Drawer, slide: int) -> None:
         self._drawn = drawer.primitives(slide)
+        self._background = drawer.laid_out(slide).layout.display.background if self._drawn else None
+
+    def background(self) -> str | None:
+        """A plain colour, or None."""
+        return self._background.color if self._background and not self._background.stops else None
+
+    def line(self, shape: int) -> tuple[str, float, bool] | None:
+        """The colour, width and dashing of its outline."""
+        if (body := next(iter(self._drawn.get(shape, ())), None)) is None or body.kind != "shape":
+            return None
+        stroke = body.stroke
+        if stroke is None or not rgba(stroke.color)[3]:
+            return "none", 0.0, False
+        return None if stroke.paint and stroke.paint.stops else (stroke.color, stroke.width * PX, stroke.dashed)
+
+    def bullets(self, shape: int) -> dict[str, str]:
+        """The bullet or number before each paragraph that has one, by the paragraph's text."""
+        found = {}
+        for primitive in self._drawn.get(shape, ()):
+            markers = {line.runs[0].start: line.runs[0].text for line in primitive.lines if line.is_bulleted}
+            found |= {each.text: markers[at] for at, each in primitive.paragraph_starts() if at in markers}
+        return found
 
     def fill(self, shape: int) -> str | None:
         """A plain colour or `none`. None for anything else."""
@@ -32,11 +55,20 @@ class Looks:
         return {text: each for text, each in found if texts.count(text) == 1}
 
 
-def is_same(one: Any, other: Any) -> bool:
-    """Programs work out a theme's tints a little differently."""
+def differ(one: Any, other: Any) -> bool:
+    """Not where either is unknown. Programs work out a theme's tints, and round lengths, a little differently."""
     if str(one).startswith("#") and str(other).startswith("#"):
-        return max(abs(a - b) for a, b in zip(rgba(one)[:3], rgba(other)[:3], strict=True)) < _SAME_COLOR
-    return bool(one == other)
+        return max(abs(a - b) for a, b in zip(rgba(one)[:3], rgba(other)[:3], strict=True)) >= _SAME_COLOR
+    if isinstance(one, float) and isinstance(other, float):
+        return abs(one - other) > _SAME_LENGTH
+    return None not in (one, other) and one != other
+
+
+def rebullet(deck: Deck, paragraph: int, before: str, after: str) -> None:
+    """Signs come back from other fonts, so only a change between none, a sign and a number is taken."""
+    was, now = ("number" if any(map(str.isalnum, each[:-1])) else bool(each) for each in (before, after))
+    if was != now:
+        deck.set_props(paragraph, formats.paragraph_changes(deck.props(paragraph), False, bullet=now))
 
 
 def restyle(deck: Deck, paragraph: int, before: Wording, after: Wording, with_size: bool) -> None:
@@ -45,13 +77,13 @@ def restyle(deck: Deck, paragraph: int, before: Wording, after: Wording, with_si
     for (was, now), group in groupby(zip(_per_character(before), _per_character(after), strict=True)):
         end = at + len(list(group))
         wanted = {
-            key: value
-            for key, value in now.items()
-            if not is_same(was[key], value) and (with_size or key != "font_size")
+            key: value for key, value in now.items() if differ(was[key], value) and (with_size or key != "font_size")
         }
+        if "font" in wanted and not _is_chosen_font(was["font"], now["font"], text[at:end]):
+            del wanted["font"]
         if deck.kind(deck.parent(paragraph)) == "cell":
             # Table styles come back spelled out, and not whole.
-            wanted = {key: value for key, value in wanted.items() if value}
+            wanted = {key: value for key, value in wanted.items() if value and key != "font"}
         is_link = any("hlinkClick" in span.format for span in deck.node(paragraph).text or ())
         if text[at:end].strip() and not is_link:
             writing.restyle(deck, paragraph, formats.character_changes(**wanted), at, end)
@@ -65,6 +97,11 @@ def restyle(deck: Deck, paragraph: int, before: Wording, after: Wording, with_si
         deck.set_props(paragraph, formats.paragraph_changes({}, False, after.align))
 
 
+def _is_chosen_font(was: str, now: str, text: str) -> bool:
+    """Not the program's own fallback, its name for the same font, or its font for a sign."""
+    return text.isascii() and not now.startswith((was, "DejaVu", "Liberation", "Noto"))
+
+
 def _per_character(wording: Wording) -> list[dict[str, Any]]:
     return [
         {
@@ -73,6 +110,7 @@ def _per_character(wording: Wording) -> list[dict[str, Any]]:
             "underline": run.underline,
             "font_size": round(run.font_size_pt * 2) / 2,
             "color": run.color[:7],
+            "font": run.font_family or None,
         }
         for run in wording.runs
         for _ in run.text
