@@ -6,7 +6,7 @@ a text id has a leaf of its own, which suits large values. Equal hashes mean equ
 """
 
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -61,11 +61,10 @@ class Snapshot:
         raw = self._leaf(_leaf_path(collection, id)).get(id)
         return default if raw is None else _decode(raw)
 
-    def items(self, collection: str) -> Iterator[tuple[Any, Record]]:
+    def items(self, collection: str, decode: Callable[[Any], Record] = _decode) -> Iterator[tuple[Any, Record]]:
         """Every (id, record), by ascending id."""
         for _, leaf in self._leaves(collection):
-            for id, raw in leaf.items():
-                yield id, _decode(raw)
+            yield from zip(leaf, map(decode, leaf.values()), strict=True)
 
     def between(self, collection: str, first: int, last: int) -> Iterator[tuple[int, Record]]:
         """The records with ids from `first` to `last`, ascending. Much faster than `get` for each."""
