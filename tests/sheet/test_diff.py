@@ -81,6 +81,26 @@ def test_leaving_out_a_sort_keeps_an_edit_with_its_record(base):
     assert (column(rest, "C2:C5"), formulas(rest, "D2")) == ([11, 20, 30, 40], [["=B2*C2"]])
 
 
+@pytest.mark.parametrize("cover", ["merge()", 'set_array_formula("=B2:B3")'])
+def test_leaving_out_the_clearing_of_a_cell_leaves_out_what_covers_it(base, cover):
+    draft = edit(base, f's.range("A3").clear(); s.range("A2:A3").{cover}')
+    cleared = next(change for change in changes(base, draft) if change.location == "Data!A3")
+    assert changes(base, UNIT.without(base, draft, [cleared.id])) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "summaries"),
+    [
+        ('s.range("E2:E5").set_formula("=D2*2")', ["Wrote 4 formulas, starting with =D2*2"]),
+        ('s.set_column_width("C", characters=30)', ["Gave column C a width of 30 characters"]),
+        ("s.set_rows_hidden(3)", ["Hid row 3"]),
+        ("s.insert_rows(3); s.set_row_height(2, 40)", ["Inserted row 3", "Gave row 2 a height of 40 points"]),
+    ],
+)
+def test_changes_read_as_they_were_made(base, code, summaries):
+    assert [change.summary for change in changes(base, edit(base, code))] == summaries
+
+
 def test_an_unknown_change_is_refused(base):
     with pytest.raises(RedraftError, match="no change nope"):
         UNIT.without(base, edit(base, "s.insert_rows(1)"), ["nope"])

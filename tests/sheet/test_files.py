@@ -121,6 +121,20 @@ def test_a_spilling_formula_is_exported_as_a_dynamic_array():
     assert values(read(zipped(after)), "E1:E3") == [[3], [2], [1]]
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        's.range("E1:E3").copy_to("E1", "values")',
+        's.range("E1:E3").set_values([[3], [2], [1]])',
+        's.range("E1").clear(); s.range("E1").get_value(); s.range("E1").enter([["3"], ["2"], ["1"]])',
+    ],
+)
+def test_values_that_are_written_over_the_same_spilled_ones_stay(code):
+    spilling = read(export(edit(read(zipped(package())), 's.range("E1").set_formula("=SORT(A1:A3,1,-1)")')))
+    for book in (written := edit(spilling, code), read(export(written))):
+        assert (values(book, "E1:E3"), formulas(book, "E1")) == ([[3], [2], [1]], [[None]])
+
+
 def test_macros_stay_in_an_xlsm_and_leaving_them_out_is_said():
     found = package()
     found["xl/vbaProject.bin"] = b"macros"

@@ -6,6 +6,8 @@ from redraft.core.axis import Axis
 from redraft.units.sheet.cells import IdBox
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, Area
 
+UNMOVED = Axis()
+
 
 def to_box(area: Area, rows: Axis, columns: Axis) -> IdBox:
     top, bottom = _ids(rows, area.top, area.bottom, MAX_ROWS)

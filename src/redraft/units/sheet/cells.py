@@ -15,6 +15,8 @@ class Error(Struct, frozen=True, array_like=True):
         return self.code
 
 
+CLASSIC_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#GETTING_DATA"}
+
 Value = bool | int | float | str | Error | None
 """Dates are serial numbers, as in the file."""
 
@@ -40,6 +42,7 @@ class Cell(NamedTuple):
     """With a formula, `value` is the result that the file stored; `Worksheet.values` knows today's.
 
     `rich` is the XML of text that has runs or phonetics. `metadata` is the file's index of a rich value.
+    `rich` is `TYPED` for a constant that was written where the file had a spilled result, which it may equal.
     """
 
     value: Value = None
@@ -54,6 +57,7 @@ class Cell(NamedTuple):
 
 
 BLANK = Cell()
+TYPED = ""
 
 
 def same_value(left: Value, right: Value) -> bool:
@@ -69,7 +73,7 @@ def decode_value(record: Any) -> Value:
 
 
 def encode_cell(cell: Cell) -> tuple[Any, ...]:
-    return cell if cell.formula or cell.rich or cell.metadata else cell[:2]
+    return cell if cell.formula or cell.rich is not None or cell.metadata else cell[:2]
 
 
 def decode_cell(record: list[Any]) -> Cell:

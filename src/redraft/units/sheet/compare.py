@@ -107,12 +107,13 @@ def widen(books: Sequence[Book], moves: Iterable[Move] = ()) -> None:
         sheets, axes = [book.sheet_by_id(id) for book in books], {}
         for name in AXIS_NAMES:
             axis, *others = (sheet.axis(name) for sheet in sheets)
-            for other in others:
+            for other in (other for other in others if other.record != axis.record):
                 axis = axis.including(other).with_life(other.only_here(axis), alive=True)
             dead = [range(each, each + 1) for each in moved.get((id, name), ()) if axis.position(each) is None]
-            axes[name] = axis.with_life(dead, alive=True)
+            axes[name] = axis.with_life(dead, alive=True) if dead else axis
         for book, sheet in zip(books, sheets, strict=True):
-            book.put_sheet(id, (sheet.record if sheet.name else record) | {"deleted": None}).put_axes(**axes)
+            if sheet.deleted or any(sheet.axis(name).record != axis.record for name, axis in axes.items()):
+                book.put_sheet(id, (sheet.record if sheet.name else record) | {"deleted": None}).put_axes(**axes)
     for book, own in zip(books, snapshots, strict=True):
         for collection in (STYLES, FILES):
             for snapshot in snapshots:

@@ -1,5 +1,6 @@
 """Features and values in a few words, for diffs and conflicts."""
 
+from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
@@ -45,6 +46,13 @@ def properties(style: dict[str, Any]) -> str:
         for key, value in style.items()
     )
     return ", ".join(words)
+
+
+def line_properties(format: Mapping[str, Any], name: str) -> str:
+    """The same for `rows` or `columns`, with their size as a height or a width."""
+    noun, unit = ("height", "points") if name == "rows" else ("width", "characters")
+    size = {noun: f"of {round(format['size'], 1):g} {unit}" if format["size"] else None} if "size" in format else {}
+    return properties(size | {key: value for key, value in format.items() if key != "size"})
 
 
 def feature_area(feature: Feature) -> Area:

@@ -131,7 +131,8 @@ class FeatureOwner:
 
     def stored_features(self, kind: str) -> dict[int, Feature]:
         if kind not in self._features:
-            records = self.book.snapshot().items(self.feature_collection(kind))
+            snapshot, collection = self.book.snapshot(), self.feature_collection(kind)
+            records = snapshot.items(collection) if snapshot.fingerprint(collection) else ()
             self._features[kind] = {id: Feature(self, kind, id, record) for id, record in records}
         return self._features[kind]
 

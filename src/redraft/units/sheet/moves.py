@@ -20,6 +20,7 @@ from redraft.units.sheet.formula.bound import Bound, Link, pack, unpack
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.formula.own_row import keeps_to_its_row
 from redraft.units.sheet.formula.references import FIXED_BOTTOM, FIXED_LEFT, FIXED_RIGHT, FIXED_TOP, NO_AREA
+from redraft.units.sheet.worksheet import Row
 
 MOVES = "moves"
 Remap = Callable[[int, IdBox], tuple[int, IdBox]]
@@ -139,12 +140,11 @@ def permute(book: Book, move: Move, carry: Callable[[Bound, Host, Host], Bound] 
 
     carry = carry or (rewrite.rehost if move.is_cut else shifted)
     written: dict[tuple[int, int], dict[int, Cell | None]] = defaultdict(dict)
-    last_row = None
-    row: Mapping[int, Cell] = {}
+    read: dict[tuple[int, int], Row] = {}
     for source in move.cells():
         sheet, target = book.sheet_by_id(source.sheet), move.place(source)
-        if last_row != source[:2]:
-            last_row, row = source[:2], sheet.row(source.row)
+        if (row := read.get(source[:2])) is None:
+            row = read[source[:2]] = sheet.row(source.row)
         cell = row.get(source.column) or sheet.blank(source.row, source.column)
         cell = sheet.input_cell(source.row, source.column, cell)
         if formula := cell.formula:
@@ -153,7 +153,7 @@ def permute(book: Book, move: Move, carry: Callable[[Bound, Host, Host], Bound] 
             cell = cell._replace(formula=Formula(text, (0, 0), array, formula.dynamic, formula.attributes))
         written[target.sheet, target.row][target.column] = cell
     for (sheet_id, row_id), cells in written.items():
-        book.sheet_by_id(sheet_id).put_cells(row_id, cells)
+        book.sheet_by_id(sheet_id).put_cells(row_id, cells, read.get((sheet_id, row_id)))
     remap_places(book, move.sheet, move.remap, None if move.is_cut else _ON_ONE_CELL)
 
 

@@ -96,6 +96,8 @@ def _cell_pattern(column: int) -> re.Pattern[bytes]:
 
 
 def _number(stored: bytes) -> int | float:
+    if len(stored) < 16 and stored.isdigit():
+        return int(stored)
     number = float(stored)
     if number - number:
         raise ValueError(stored)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from redraft.core.axis import Axis
 from redraft.ooxml import xml
-from redraft.units.sheet.boxes import to_area, to_box
+from redraft.units.sheet.boxes import UNMOVED, to_area, to_box
 from redraft.units.sheet.formula import bound
 from redraft.units.sheet.formula.address import Area, cell_name, match_area, parse_cell, quote_sheet, split_sheet
 from redraft.units.sheet.formula.grid import Host
@@ -40,7 +40,6 @@ _ATTRIBUTE_SITES: dict[str, dict[str, str]] = {
 _POINTS = {"row": "row", "col": "column"}
 _VML_SITES = {"Row": "noteRow", "Column": "noteColumn", "Anchor": "corners"}
 _EMPTY_IS_INVALID = {"sparklines", "cellWatches", "sortState", "scenario", "rowBreaks", "colBreaks"}
-_UNMOVED = Axis()
 
 
 class Site(NamedTuple):
@@ -83,7 +82,7 @@ def areas_of(root: xml.Element) -> list[Area]:
 
 def bind(root: xml.Element, owner: "FeatureOwner", imported: bool, keep_text: bool = False) -> dict[str, Any]:
     sites, sheet = sites_of(root), owner.book.sheet_by_id(owner.id)
-    rows, columns = (_UNMOVED, _UNMOVED) if imported else (sheet.rows, sheet.columns)
+    rows, columns = (UNMOVED, UNMOVED) if imported else (sheet.rows, sheet.columns)
     bind_formula = bound.bind_imported if imported else bound.bind
     refs: dict[str, Any] = {}
     for slot, site in sites.items():

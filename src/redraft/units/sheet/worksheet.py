@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from redraft.core.axis import Axis
 from redraft.core.snapshot import Snapshot
-from redraft.units.sheet.boxes import to_area, to_box
+from redraft.units.sheet.boxes import UNMOVED, to_area, to_box
 from redraft.units.sheet.cells import (
     BLANK,
+    TYPED,
     Cell,
     Formula,
     IdBox,
@@ -97,11 +98,11 @@ class Worksheet(FeatureOwner):
 
     @cached_property
     def rows(self) -> Axis:
-        return Axis(self.book.editor.get(AXES, f"{self.id}/rows"))
+        return Axis(record) if (record := self.book.editor.get(AXES, f"{self.id}/rows")) else UNMOVED
 
     @cached_property
     def columns(self) -> Axis:
-        return Axis(self.book.editor.get(AXES, f"{self.id}/columns"))
+        return Axis(record) if (record := self.book.editor.get(AXES, f"{self.id}/columns")) else UNMOVED
 
     def axis(self, name: str) -> Axis:
         """`rows` or `columns`."""
@@ -147,7 +148,7 @@ class Worksheet(FeatureOwner):
             return cells.get(column_id) or self.blank(row_id, column_id)
         if column_id in (edits := self.book.editor.get(self.cells_collection, row_id, ())):
             return decode_cell(edits[column_id])
-        return self._imported_cell(row_id, column_id) or self.blank(row_id, column_id)
+        return self.imported_cell(row_id, column_id) or self.blank(row_id, column_id)
 
     def cells_by_id(self, row_id: int, column_ids: Sequence[int]) -> list[Cell]:
         if len(column_ids) > _FEW_CELLS:
@@ -228,14 +229,15 @@ class Worksheet(FeatureOwner):
     def values(self, area: Area) -> list[list[Value]]:
         return [[cell.value for cell in row] for row in self.block(area)]
 
-    def put_cells(self, row_id: int, cells: Mapping[int, Cell | None]) -> None:
-        """Writes cells of one row, with no checks. None removes a cell."""
+    def put_cells(self, row_id: int, cells: Mapping[int, Cell | None], before: Row | None = None) -> None:
+        """Writes cells of one row, with no checks. None removes a cell. `before` saves reading them again."""
         editor = self.book.editor
-        if len(cells) > _FEW_CELLS:
+        if len(cells) > _FEW_CELLS and not before:
             self.imported_row(row_id)
         edits = editor.get(self.cells_collection, row_id, {})
         for column, cell in cells.items():
-            original = self._imported_cell(row_id, column) or self.blank(row_id, column)
+            original = before.get(column) if before and column not in edits else None
+            original = original or self.imported_cell(row_id, column) or self.blank(row_id, column)
             if same_cell(cell := cell or self.blank(row_id, column), original):
                 edits.pop(column, None)
             else:
@@ -270,12 +272,15 @@ class Worksheet(FeatureOwner):
 
     def input_cell(self, row_id: int, column_id: int, cell: Cell) -> Cell:
         """The cell to copy or move: without a value that only spilled there."""
-        if "_spilled" not in vars(self):
-            self._spilled = self.stored_array_results()
-        is_spilled = (row_id, column_id) in self._spilled and cell[0::2] == self.imported_row(row_id).get(
-            column_id, BLANK
-        )[0::2]
-        return Cell(None, cell.style) if is_spilled else cell
+        if (row_id, column_id) not in self._spilled or cell.rich == TYPED:
+            return cell
+        return Cell(None, cell.style) if cell[0::2] == self.imported_row(row_id).get(column_id, BLANK)[0::2] else cell
+
+    def typed(self, row_id: int, column_id: int, cell: Cell) -> Cell:
+        """A cell that somebody writes, told apart from the result that the file has spilled there."""
+        is_on_spill = (place := (row_id, column_id)) in self._spilled or (self._spilled and place in self._array_places)
+        is_plain = cell.value is not None and not (cell.formula or cell.rich)
+        return cell._replace(rich=TYPED) if is_on_spill and is_plain else cell
 
     def column_styles(self, column_id: int) -> dict[int, int]:
         """Row id -> style, for the cells of a column that have one, without reading the others."""
@@ -341,7 +346,7 @@ class Worksheet(FeatureOwner):
     def last_imported_row(self) -> int:
         return int(self.origin.get("last_row", 0))
 
-    def _imported_cell(self, row_id: int, column_id: int) -> Cell | None:
+    def imported_cell(self, row_id: int, column_id: int) -> Cell | None:
         """Reads no other cell of its row."""
         if row_id > self.last_imported_row or column_id > MAX_COLUMNS:
             return None
@@ -349,6 +354,10 @@ class Worksheet(FeatureOwner):
             return cells.get(column_id)
         raw = self.book.editor.get(self.raw_collection, row_id)
         return read_cell(raw, row_id, column_id, self._context) if raw else None
+
+    @cached_property
+    def _spilled(self) -> set[tuple[int, int]]:
+        return self.stored_array_results()
 
     @cached_property
     def _array_places(self) -> set[tuple[int, int]]:

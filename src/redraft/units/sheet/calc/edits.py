@@ -11,7 +11,7 @@ from redraft.units.sheet.calc.runs import Run, decode_runs, run_of, runs_collect
 from redraft.units.sheet.calc.scan import scan
 from redraft.units.sheet.calc.spans import Region, spans_of
 from redraft.units.sheet.calc.state import State
-from redraft.units.sheet.cells import BLANK, Cell, decode_cell, decode_value, same_value
+from redraft.units.sheet.cells import BLANK, TYPED, Cell, decode_cell, decode_value, same_value
 from redraft.units.sheet.worksheet import Worksheet
 
 _Record = list[Any] | None
@@ -51,7 +51,7 @@ def index_edits(state: State, before: Snapshot, edited: Snapshot, sheet: Workshe
                 run = new_runs[row_id] = cell.formula and run_of(sheet, cell.formula, row_id, column_id)
                 if run and had and run[2:] == had[2:] and same_value(old_value, cell.value):
                     continue
-            elif same_value(old_value, cell.value):
+            elif same_value(old_value, cell.value) and TYPED not in (cell.rich, old and decode_cell(old).rich):
                 continue
             rows.append(row_id)
             overlay.doubts.remove(sheet.id, row_id, column_id)

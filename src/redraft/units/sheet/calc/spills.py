@@ -13,7 +13,7 @@ from redraft.units.sheet.calc.columns import read_region
 from redraft.units.sheet.calc.outcomes import is_unchanged
 from redraft.units.sheet.calc.overlay import CellTable, Overlay
 from redraft.units.sheet.calc.spans import Region, Spans, spans_of
-from redraft.units.sheet.cells import BLANK, Cell, IdBox, Value, same_value
+from redraft.units.sheet.cells import BLANK, TYPED, Cell, IdBox, Value, same_value
 from redraft.units.sheet.formula.address import GRID, Area
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -70,6 +70,8 @@ class SheetSpills:
 
     def is_remnant(self, row_id: int, column_id: int, cell: Cell) -> bool:
         if cell.formula or cell.value is None or row_id not in self._remnants.get((0, column_id), ()):
+            return False
+        if cell.rich == TYPED:
             return False
         return same_value(cell.value, self.sheet.imported_row(row_id).get(column_id, BLANK).value)
 

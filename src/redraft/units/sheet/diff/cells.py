@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from redraft.core.changes import Change, Place
 from redraft.core.ids import digest
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.cells import Cell, same_value
+from redraft.units.sheet.cells import TYPED, Cell, same_value
 from redraft.units.sheet.compare import (
     LARGEST_LISTED_BLOCK,
     blocks,
@@ -30,6 +31,7 @@ from redraft.units.sheet.styles import Style, differing
 from redraft.units.sheet.worksheet import Worksheet
 
 _SHOWN_VALUES = 5
+_SHORTEST_FILL = 3
 
 
 class _Written(NamedTuple):
@@ -62,7 +64,12 @@ class SheetCells:
             if len(group) > LARGEST_LISTED_BLOCK:
                 yield self._block_edit(area, [cell for _, _, cell in group])
             else:
-                yield from (self._cell_edit(Area(row, column, row, column), cell) for row, column, cell in group)
+                filled = {cell[:2]: run for run in self._filled_down(group) for *_, cell in run}
+                for row, column, cell in group:
+                    if (run := filled.get(cell[:2])) is None:
+                        yield self._cell_edit(Area(row, column, row, column), cell)
+                    elif run[0][2] is cell:
+                        yield self._block_edit(Area(row, column, run[-1][0], column), [each for *_, each in run])
         by_difference: dict[str, tuple[dict[str, Any], list[Placed]]] = {}
         for (old, new, is_written), cells in self._styles.items():
             changes = differing(self._old.book.styles.get(old), self._sheet.book.styles.get(new))
@@ -97,6 +104,17 @@ class SheetCells:
         if cell.old.style != cell.new.style and not self._is_inherited(row, column, cell):
             self._styles[cell.old.style, cell.new.style, is_written].append((row, column, cell))
 
+    def _filled_down(self, cells: list[Placed]) -> Iterator[list[Placed]]:
+        """Runs of one formula down a column that was empty there, which read best as one change."""
+
+        def pattern(entry: tuple[int, Placed]) -> tuple[int, int, bytes | None]:
+            index, (row, column, cell) = entry
+            return row - index, column, self._sheet.bound(cell.new.formula, *cell[:2]) if cell.new.formula else None
+
+        new = sorted((each for each in cells if each[2].new.formula and each[2].old.is_blank), key=lambda at: at[1::-1])
+        runs = ([placed for _, placed in run] for _, run in groupby(enumerate(new), pattern))
+        return (run for run in runs if len(run) >= _SHORTEST_FILL)
+
     def _is_inherited(self, row: int, column: int, cell: _Written) -> bool:
         """Whether an inserted cell just has the style of the one before it, or one has its row's or column's."""
         sheet, base = self._sheet, self._base
@@ -116,7 +134,7 @@ class SheetCells:
 
     def _cell_edit(self, area: Area, cell: _Written) -> Edit:
         before, after = self._plain(cell)
-        if before is None or after is None:
+        if before is None or after is None or (before == after and cell.new.rich == TYPED):
             summary = f"Cleared {quoted(before)}" if after is None else f"Wrote {quoted(after)}"
         else:
             summary = (

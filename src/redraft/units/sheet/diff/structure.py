@@ -11,7 +11,7 @@ from redraft.core.changes import Change
 from redraft.core.ids import digest
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.compare import AXIS_NAMES, changed_cells, has_line_style, plain_content
-from redraft.units.sheet.describe import properties, some_values
+from redraft.units.sheet.describe import line_properties, some_values
 from redraft.units.sheet.diff.comparison import Comparison, Edit
 from redraft.units.sheet.edits.formats import describe_style
 from redraft.units.sheet.formula.address import Area
@@ -114,18 +114,18 @@ def _format_edits(old: Worksheet, new: Worksheet, name: str) -> Iterator[Edit]:
     found = []
     for id, _, _ in old.book.snapshot().changes(new.book.snapshot(), new_formats.collection):
         if position := axis.position(id):
-            is_inserted = not old.deleted and old.axis(name).position(id) is None and position > 1
-            before, after = (
-                new_formats.get(axis.id_at(position - 1)) if is_inserted else old_formats.get(id),
-                new_formats.get(id),
-            )
+            before, after = old_formats.get(id), new_formats.get(id)
+            if not old.deleted and old.axis(name).position(id) is None and position > 1:
+                # A new line takes its neighbour's format, which may have been changed since.
+                models = [formats.get(axis.id_at(position - 1)) for formats in (new_formats, old_formats)]
+                before = {key: value for model in models for key, value in model.items() if after.get(key) == value}
             if changed := describe_line_change(old.book, new.book, before, after):
                 found.append((position, id, changed))
     found.sort(key=lambda entry: entry[0])
     for _, group in groupby(enumerate(found), key=lambda pair: (pair[1][0] - pair[0], pair[1][2][1])):
         run = [entry for _, entry in group]
         (first, id, (before, after)), last = run[0], run[-1][0]
-        area, summary = band(first, last, name), f"Formatted {line_words(first, last, name)}: {properties(after)}"
+        area, summary = band(first, last, name), _format_words(line_words(first, last, name), name, after)
         base_area = old.area(new.box(area))
         base_place = place_of(old, base_area) if base_area and not old.deleted else None
         change = Change(
@@ -133,6 +133,14 @@ def _format_edits(old: Worksheet, new: Worksheet, name: str) -> Iterator[Edit]:
         )
         change.place, change.base_place, change.count = place_of(new, area), base_place, len(run)
         yield Edit(change, partial(_restore_formats, old, new, name, [id for _, id, _ in run]))
+
+
+def _format_words(lines: str, name: str, changes: dict[str, Any]) -> str:
+    if changes.keys() == {"hidden"}:
+        return f"{'Hid' if changes['hidden'] else 'Showed'} {lines}"
+    if changes.keys() == {"size"} and changes["size"]:
+        return f"Gave {lines} a {line_properties(changes, name)}"
+    return f"Formatted {lines}: {line_properties(changes, name)}"
 
 
 def describe_line_change(

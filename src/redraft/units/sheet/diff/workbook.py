@@ -13,11 +13,14 @@ from redraft.units.sheet.diff.cells import SheetCells
 from redraft.units.sheet.diff.comparison import Comparison, Edit
 from redraft.units.sheet.diff.features import feature_edits
 from redraft.units.sheet.diff.structure import line_edits, move_changes, sheet_edits
+from redraft.units.sheet.edits.contents import host_at
 from redraft.units.sheet.edits.sheets import spare_name
 from redraft.units.sheet.features import Feature
+from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.bound import count_broken
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.moves import MOVES, Move, log_move
+from redraft.units.sheet.objects.common import sheet_of
 from redraft.units.sheet.worksheet import Worksheet
 
 
@@ -46,6 +49,7 @@ def without(base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Sna
     _restore_what_came_back(states, book)
     _drop_what_broke(states, book)
     _undo_moves(states, book, skipped)
+    _uncover_what_came_back(states, book)
     _keep_sheets_valid(states, book)
     hooks.after_combining(book, [states.base, states.draft])
     return book.snapshot()
@@ -111,6 +115,23 @@ def _drop_what_broke(states: Comparison, book: Book) -> None:
                 if any(link.target == new.part for link in frame.links.values()):
                     frame.delete()
             owner.put_feature(new.kind, new.id, old.record if old else None)
+
+
+def _uncover_what_came_back(states: Comparison, book: Book) -> None:
+    """New merged cells and array formulas depend on the clearing of the cells under them."""
+    added = (new for old, new in changed_features(states.base, book) if new and not old and new.kind == "mergeCell")
+    blocks: list[tuple[Worksheet, Area, Feature | None]]
+    blocks = [(sheet_of(merged), area, merged) for merged in added for area in merged.areas()]
+    blocks += [(sheet, area, None) for sheet in book.sheets() for area in sheet.array_areas()]
+    for sheet, area, merged in blocks:
+        drafted, first = states.draft.sheet_by_id(sheet.id), host_at(sheet, *area[:2])
+        filled = (host_at(sheet, *place) for *place, cell in sheet.cells(area, results=False) if not cell.is_blank)
+        if not any(at != first and drafted.cell_by_id(*at[1:]).is_blank for at in filled):
+            continue
+        if merged:
+            merged.delete()
+        else:
+            sheet.put_cells(first.row, {first.column: states.aligned.sheet_by_id(sheet.id).cell_by_id(*first[1:])})
 
 
 def _skipped_moves(states: Comparison, book: Book, changes: list[Change], change_ids: Collection[str]) -> list[int]:

@@ -1,7 +1,7 @@
 """Writes values and formulas, and clears and copies cells."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from redraft.core.ids import fresh_id
@@ -15,7 +15,7 @@ from redraft.units.sheet.formula.bound import bind_typed
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.number_format import is_date_format
 from redraft.units.sheet.table_columns import table_at, table_name
-from redraft.units.sheet.worksheet import Worksheet
+from redraft.units.sheet.worksheet import Row, Worksheet
 
 Block = dict[int, dict[int, Cell | None]]
 """Row id -> column id -> cell."""
@@ -37,12 +37,16 @@ def write_values(sheet: Worksheet, top: int, left: int, rows: Sequence[Sequence[
     guards.check_writable(sheet, area)
     date1904, columns = sheet.book.date1904, sheet.columns.ids(area.left, area.right)
     block: Block = {}
+    before: dict[int, Row] = {}
+    has_arrays = bool(sheet.origin.get("arrays"))
     for row_id, values in zip(sheet.rows.ids(area.top, area.bottom), rows, strict=True):
         cells = block[row_id] = {}
-        for column_id, old, plain in zip(columns, sheet.cells_by_id(row_id, columns), values, strict=False):
+        before[row_id] = dict(zip(columns, sheet.cells_by_id(row_id, columns), strict=True))
+        for (column_id, old), plain in zip(before[row_id].items(), values, strict=False):
             value, format = to_value(plain, date1904)
-            cells[column_id] = Cell(value, _showing_dates(sheet, old.style, format) if format else old.style)
-    write_block(sheet, area, block)
+            cell = Cell(value, _showing_dates(sheet, old.style, format) if format else old.style)
+            cells[column_id] = sheet.typed(row_id, column_id, cell) if has_arrays else cell
+    write_block(sheet, area, block, before)
     return area
 
 
@@ -134,6 +138,7 @@ def copy_cells(source: Worksheet, area: Area, sheet: Worksheet, target: Area, pa
                 is_table = formula.attributes is not None
                 copied = Formula(bound, array=box, dynamic=formula.dynamic)
                 cell = Cell(cell.value, cell.style) if is_table else Cell(None, cell.style, copied)
+            cell = cell if paste == "formats" else sheet.typed(*host[1:], cell)
             block[host.row][host.column] = cell._replace(style=old.style) if paste in ("values", "formulas") else cell
     merges = (
         [merged for merged in source.merged_areas() if area.covers(merged)] if paste in ("all", "formats") else None
@@ -155,11 +160,11 @@ def unmerge(sheet: Worksheet, area: Area) -> None:
             feature.delete()
 
 
-def write_block(sheet: Worksheet, area: Area, block: Block) -> None:
+def write_block(sheet: Worksheet, area: Area, block: Block, before: Mapping[int, Row] | None = None) -> None:
     hooks.before_write(sheet, area)
     _check_visible(sheet, (merged for merged in sheet.merged_areas() if merged.overlap(area)), block)
     for row_id, cells in block.items():
-        sheet.put_cells(row_id, cells)
+        sheet.put_cells(row_id, cells, before[row_id] if before else None)
     hooks.after_write(sheet, area)
 
 

@@ -3,9 +3,10 @@
 import html
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
-from redraft.units.sheet.cells import Cell, Error, Formula, Value, decode_value, same_cell
+from redraft.units.sheet.cells import CLASSIC_ERRORS, Cell, Error, Formula, Value, decode_value, same_cell
 from redraft.units.sheet.export.formulas import FormulaTexts
 from redraft.units.sheet.export.styles import StyleWriter
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, Area, cell_name, column_name, match_area
@@ -16,14 +17,13 @@ from redraft.units.sheet.rawrows import CELL, attributes_of, column_of
 from redraft.units.sheet.text import escape, unescape
 from redraft.units.sheet.worksheet import Worksheet, decode_edits, with_ids
 
+_FEW = 3
 _ROW_START = re.compile(rb'<row r="\d+"([^>/]*)')
 _FORMULA = re.compile(rb"<f(\s[^>/]*)?(?:/>|>([^<]*)</f>)")
 _FORMULA_CELL = re.compile(rb'(<c r="([A-Z]+)\d+"[^>/]*>\s*)' + _FORMULA.pattern)
 _SPANS = re.compile(rb"""\sspans=["'][^"']*["']""")
 _STYLE = re.compile(rb"""\ss=["']\d*["']""")
 _RESULT_ATTRIBUTES = re.compile(rb"""\s(?:t|vm)=["']\w*["']""")
-# Excel keeps the newer errors in another part, and writes #VALUE! in the cell.
-_CLASSIC_ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#GETTING_DATA"}
 
 
 class RowWriter:
@@ -41,6 +41,7 @@ class RowWriter:
         self._edits = dict(snapshot.items(sheet.cells_collection))
         self._results = dict(snapshot.items(sheet.results_collection))
         self._texts = FormulaTexts(sheet)
+        self._openings = lru_cache(maxsize=256)(self._find_openings)
         self._restructured = not (sheet.rows.pristine and sheet.columns.pristine)
         self._unshared: set[int] = set()
         self._touched = {*self._edits, *self._results, *sheet.row_formats.edits, *(row for row, _ in spills)}
@@ -102,18 +103,22 @@ class RowWriter:
         edits = decode_edits(self._edits.get(id, {}))
         results = {column: decode_value(value) for column, value in self._results.get(id, {}).items()}
         cells: dict[int, tuple[bytes, bytes]] = {}
+        may_rewrite = not sheet.book.pristine or id in self._unshared_rows
         for letters, attributes, content in CELL.findall(raw) if raw else ():
             column = column_of(letters)
-            if (id, column) in self._spills:
+            if self._spills and (id, column) in self._spills:
                 edits.setdefault(column, sheet.imported_row(id)[column])
                 continue
             if edit := edits.get(column):
-                if not same_cell(edit, sheet.imported_row(id)[column]._replace(style=edit.style)):
+                imported = sheet.imported_row(id)[column] if len(edits) > _FEW else sheet.imported_cell(id, column)
+                if not imported or not same_cell(edit, imported._replace(style=edit.style)):
                     continue
                 attributes = self._style(edits.pop(column).style) + _STYLE.sub(b"", attributes)
             formula = b""
-            if content and (found := _FORMULA.search(content)):
-                formula = self._imported_formula(found[1] or b"", found[2] or b"", id, column) or found[0]
+            if (may_rewrite or column in results) and b"<f" in content and (found := _FORMULA.search(content)):
+                formula = (
+                    may_rewrite and self._imported_formula(found[1] or b"", found[2] or b"", id, column)
+                ) or found[0]
                 content = content[: found.start()] + formula + content[found.end() :]
             if column in results:
                 type, stored = _result(results.pop(column))
@@ -123,15 +128,19 @@ class RowWriter:
             cell = edits.get(column) or sheet.blank(id, column)
             if cell != sheet.blank(id, column) or results.get(column) is not None:
                 cells[column] = self._written(cell, id, column, results)
-        placed = sorted((at, *cell) for column, cell in cells.items() if (at := sheet.columns.position(column)))
         body = b"".join(
-            b'<c r="%b%b"%b%b'
-            % (column_name(at).encode(), number, attributes, b">%b</c>" % content if content else b"/>")
-            for at, attributes, content in placed
-            if at <= MAX_COLUMNS
+            [
+                opening + number + (b'"%b>%b</c>' % cells[column] if cells[column][1] else b'"%b/>%b' % cells[column])
+                for column, opening in self._openings(tuple(cells))
+            ]
         )
         attributes = self._row_attributes(id, raw)
         return b'<row r="%b"%b>%b</row>' % (number, attributes, body) if body or attributes or raw else b""
+
+    def _find_openings(self, columns: tuple[int, ...]) -> list[tuple[int, bytes]]:
+        """The columns that are still there, in today's order, each with the start of its tag."""
+        placed = sorted((at, id) for id in columns if (at := self._sheet.columns.position(id)) and at <= MAX_COLUMNS)
+        return [(id, b'<c r="' + column_name(at).encode()) for at, id in placed]
 
     def _row_attributes(self, id: int, raw: bytes | None) -> bytes:
         if (format := self._sheet.row_formats.edits.get(id)) is None:
@@ -208,7 +217,8 @@ def _result(value: Value) -> tuple[bytes, bytes]:
         space = b' xml:space="preserve"' if value != value.strip() else b""
         return b' t="str"', b"<v%b>%b</v>" % (space, escape(value).encode())
     if isinstance(value, Error):
-        return b' t="e"', b"<v>%b</v>" % (value.code if value.code in _CLASSIC_ERRORS else "#VALUE!").encode()
+        # Excel keeps the newer errors in another part, and writes #VALUE! in the cell.
+        return b' t="e"', b"<v>%b</v>" % (value.code if value.code in CLASSIC_ERRORS else "#VALUE!").encode()
     return b"", b"<v>%b</v>" % repr(value).removesuffix(".0").encode()
 
 

@@ -8,7 +8,7 @@ from redraft.core.merge import Resolution
 from redraft.units.sheet import calc
 from redraft.units.sheet.cells import Cell, Formula
 from redraft.units.sheet.compare import AXIS_NAMES, LARGEST_LISTED_BLOCK, blocks, has_cell
-from redraft.units.sheet.describe import properties, quoted
+from redraft.units.sheet.describe import line_properties, properties, quoted
 from redraft.units.sheet.edits.entry import read_typed
 from redraft.units.sheet.edits.formats import describe_style
 from redraft.units.sheet.edits.values import to_value
@@ -192,7 +192,8 @@ def _merge_line_formats(sides: Sides) -> None:
                 group.sort(key=lambda entry: axis.position(entry[0]) or 0)
                 (first, shown, _), last = group[0], group[-1][0]
                 message = (
-                    f"Trunk gave {{where}} {properties(dict(shown[1]))}, and the draft {properties(dict(shown[2]))}."
+                    f"Both formatted {{where}}: trunk with {line_properties(shown[1], name)}, "
+                    f"and the draft with {line_properties(shown[2], name)}."
                 )
                 box = (first, 0, last, 0) if name == "rows" else (0, first, 0, last)
                 if (

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from redraft.core.axis import merge_axes
+from redraft.core.axis import Axis, merge_axes
 from redraft.core.ids import digest
 from redraft.core.merge import merge_fields
 from redraft.units.sheet.book import Book
@@ -28,11 +28,15 @@ _SHEET_ACTS = {"name": "renamed it “{}”", "order": "moved it to position {}"
 def merge_structure(sides: Sides) -> None:
     for sheet in sides.base.lined_up.all_sheets():
         base, trunk, draft = (side.own.sheet_by_id(sheet.id) for side in sides.all)
-        axes = {name: merge_axes(base.axis(name), trunk.axis(name), draft.axis(name)) for name in AXIS_NAMES}
+        axes = {name: _merged_axis(base.axis(name), trunk.axis(name), draft.axis(name)) for name in AXIS_NAMES}
         sides.result.put_sheet(sheet.id, _sheet_record(sides, sheet.id)).put_axes(**axes)
     before = Book(sides.result.snapshot())
     for deleter, user in sides.pairs:
         _keep_what_is_used(sides, before, deleter, user)
+
+
+def _merged_axis(base: Axis, trunk: Axis, draft: Axis) -> Axis:
+    return trunk if base.record == trunk.record == draft.record else merge_axes(base, trunk, draft)
 
 
 def _sheet_record(sides: Sides, id: int) -> dict[str, Any]:

@@ -2,12 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import Editops, LCSseq, Levenshtein
 
 _MOST_COMPARISONS = 250_000
+_MOST_BITS = 400_000_000
 _ALIKE = 0.3
+_SAME_RECORD = 0.5
 
 
 class Alignment(NamedTuple):
@@ -16,13 +19,17 @@ class Alignment(NamedTuple):
     kept: dict[int, int]
     moved: dict[int, int]
     guessed: set[int]
-    """Old indexes that were paired only by where they are, among lines that came or went."""
+    """Old indexes that were paired only by where they are, among lines that came, went or changed places."""
 
 
 def align(old: Sequence[frozenset[Hashable]], new: Sequence[frozenset[Hashable]], may_move: bool = False) -> Alignment:
     """Each line is the set of what it holds. Equal lines anchor the rest, which pair by likeness, then by place."""
     kept = _common(old, new)
-    moved = _moved(old, new, kept) if may_move else {}
+    moved, twins = _moved(old, new, kept) if may_move else ({}, set())
+    if moved:
+        paired = kept | moved
+        kept = _in_order(paired)
+        moved = {at: to for at, to in paired.items() if at not in kept}
     guessed: set[int] = set()
     old_rest, new_rest = (
         [at for at in range(len(lines)) if at not in taken]
@@ -36,6 +43,8 @@ def align(old: Sequence[frozenset[Hashable]], new: Sequence[frozenset[Hashable]]
             kept |= dict(zip(left, right, strict=False))
             if len(left) != len(right) and not (is_at_end and len(left) < len(right)):
                 guessed.update(at for at in left[: len(right)] if old[at])
+    # What only this line had is in another now, and nothing of the kind says that it stayed.
+    guessed.update(at for at, _ in twins if at in kept and (at, kept[at]) not in twins)
     return Alignment(dict(sorted(kept.items())), moved, guessed)
 
 
@@ -55,35 +64,50 @@ def _common(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:
     ]
     common = {
         indexes[0][block.a + step]: indexes[1][block.b + step]
-        for block in LCSseq.editops(*coded).as_matching_blocks()
+        for block in _edits(*coded).as_matching_blocks()
         for step in range(block.size)
     }
     in_place = {at: at for at, (left, right) in enumerate(zip(old, new, strict=False)) if left and left == right}
     return in_place if len(in_place) >= len(common) else common
 
 
+def _edits(old: list[int], new: list[int]) -> Editops:
+    """The exact way keeps a bit for each pair of lines, which long sheets cannot afford."""
+    if len(old) * len(new) <= _MOST_BITS:
+        return LCSseq.editops(old, new)
+    return Levenshtein.editops(old, new, score_hint=abs(len(old) - len(new)) + 1)
+
+
 def _moved(
     old: Sequence[frozenset[Hashable]], new: Sequence[frozenset[Hashable]], kept: dict[int, int]
-) -> dict[int, int]:
-    """Lines that are elsewhere now: equal ones, and those that share most of their content and a unique part of it."""
+) -> tuple[dict[int, int], set[tuple[int, int]]]:
+    """Lines that may be elsewhere now, equal or much alike; and all pairs of the rest that share a unique value."""
     taken = set(kept.values())
     olds = [at for at, line in enumerate(old) if line and at not in kept]
     waiting: dict[Hashable, list[int]] = defaultdict(list)
     for at in reversed([at for at, line in enumerate(new) if line and at not in taken]):
         waiting[new[at]].append(at)
     moved = {at: waiting[old[at]].pop() for at in olds if waiting.get(old[at])}
-    if not moved:
-        return moved
     olds, news = [at for at in olds if at not in moved], [at for ats in waiting.values() for at in ats]
-    counts = [Counter(item for line in lines for item in line) for lines in (old, new)]
+    if not (olds and news):
+        return moved, set()
+    counts = [Counter(chain.from_iterable(lines)) for lines in (old, new)]
     holder = {item: at for at in news for item in new[at] if counts[0][item] == counts[1][item] == 1}
+    twins = {(at, holder[item]) for at in olds for item in old[at] if item in holder}
+    scored = sorted(((likeness(old[at], new[twin]), -abs(at - twin), at, twin) for at, twin in twins), reverse=True)
     free = set(news)
-    for at in olds:
-        twins = {holder[item] for item in old[at] if item in holder} & free
-        if len(twins) == 1 and likeness(old[at], new[twin := twins.pop()]) >= 0.5:
+    for score, _, at, twin in scored:
+        if score >= _SAME_RECORD and at not in moved and twin in free:
             moved[at] = twin
             free.remove(twin)
-    return moved
+    return moved, twins
+
+
+def _in_order(pairs: dict[int, int]) -> dict[int, int]:
+    """The most pairs that keep their order."""
+    olds = sorted(pairs)
+    blocks = _edits([pairs[at] for at in olds], sorted(pairs.values())).as_matching_blocks()
+    return {at: pairs[at] for block in blocks for at in olds[block.a : block.a + block.size]}
 
 
 def _gaps(olds: list[int], news: list[int], pairs: dict[int, int]) -> list[tuple[list[int], list[int]]]:

@@ -1,5 +1,6 @@
 """Takes over the features of a saved file: names, rules, tables, charts and the rest."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
@@ -11,7 +12,7 @@ from redraft.units.sheet.describe import feature_area
 from redraft.units.sheet.edits.sheets import copy_file
 from redraft.units.sheet.features import Feature, FeatureOwner, Link
 from redraft.units.sheet.kinds import KINDS
-from redraft.units.sheet.markup import is_true, link_attribute, make
+from redraft.units.sheet.markup import is_true, link_attribute, make, whole
 from redraft.units.sheet.reread.cells import plain_formula
 from redraft.units.sheet.sites import sites_of
 from redraft.units.sheet.styles import read_properties
@@ -55,6 +56,11 @@ class FeatureReader:
             return
         if not exactly and kind == "sheetViews":
             return
+        if not exactly and kind == "dataValidation":
+            newer = [rule.areas() for rule in owner.features("x14:dataValidation")]
+            news = [new for new in news if not any(set(new.areas()) & set(areas) for areas in newer)]
+        if not exactly and kind == "sheetProtection":
+            olds, news = ([each for each in found if is_true(each.attribute("sheet"))] for found in (olds, news))
         olds, news = _unmatched(olds, news, self._content if exactly else _meaning)
         if not exactly and sorted(map(repr, _rules(olds))) == sorted(map(repr, _rules(news))) and _rules(olds):
             return
@@ -184,15 +190,38 @@ def _meaning(feature: Feature) -> Hashable:
     """What every program keeps of it."""
     element = feature.element()
     if feature.kind == "sheetProtection":
-        return is_true(element.get("sheet"))
+        return None
+    if feature.kind == "conditionalFormatting":
+        return repr(_rules([feature]))
     formulas = [plain_formula(site.text) for site in sites_of(element).values() if site.type == "formula" and site.text]
     texts = decode_text("".join(text.text or "" for text in element.iter("{*}t"))).split()
     names = [node.get("name", "").casefold() for node in element.iter("{*}definedName", "{*}tableColumn")]
-    targets = [link.target.rstrip("/") for link in feature.links.values() if link.external]
+    targets = [_target(link) for link in feature.links.values() if link.external]
     if feature.kind in ("table", "dataValidation"):
         formulas = [formula for formula in formulas if formula != "=0"] if feature.kind != "table" else []
-    kinds = [node.get("type", "none") for node in element.iter("{*}dataValidation")]
-    return repr((sorted(feature.areas()), formulas, texts, names, targets, kinds))
+    kinds = [_validation(node) for node in element.iter("{*}dataValidation")]
+    areas = [area[:2] if feature.kind == "hyperlink" else area for area in sorted(feature.areas())]
+    return repr((areas, formulas, texts, names, targets, kinds))
+
+
+def _target(link: Link) -> str:
+    """The path to a file is written anew from wherever the workbook was saved."""
+    return link.target.rstrip("/") if ":" in link.target[2:] else re.split(r"[/\\]", link.target)[-1]
+
+
+def _validation(rule: xml.Element) -> tuple[str, ...]:
+    compares = (type := rule.get("type", "none")) not in ("none", "list", "custom")
+    words = (" ".join(decode_text(rule.get(name, "")).split()) for name in ("error", "prompt"))
+    return type, rule.get("operator", "between") if compares else "", *words
+
+
+def _look(book: Book, rule: xml.Element) -> tuple[object, ...]:
+    """The colours that a conditional format gives."""
+    style = book.styles.differential(whole(rule.get("dxfId"))) if rule.get("dxfId") else None
+    paths = ("{*}font/{*}color", "{*}fill/{*}patternFill/{*}bgColor")
+    found = (None if style is None else style.find(path) for path in paths)
+    # Programs round a tinted colour differently.
+    return tuple(round(part / 32) for color in found for part in bytes.fromhex(book.colors.of(color)[1:]))
 
 
 def _rules(features: list[Feature]) -> list[Hashable]:
@@ -202,6 +231,8 @@ def _rules(features: list[Feature]) -> list[Hashable]:
         (
             area,
             rule.get("type"),
+            rule.get("operator") if rule.get("type") == "cellIs" else None,
+            _look(feature.owner.book, rule),
             [
                 plain_formula(each.text or "")
                 for each in rule.iterfind("{*}formula")

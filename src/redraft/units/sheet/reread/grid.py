@@ -6,15 +6,17 @@ from itertools import groupby
 
 from redraft.core.axis import Axis
 from redraft.core.ids import fresh_id
-from redraft.units.sheet.cells import Cell
+from redraft.units.sheet.cells import Cell, Error
 from redraft.units.sheet.moves import Move, log_move, permute
 from redraft.units.sheet.reread.alignment import align
+from redraft.units.sheet.reread.regions import array_results, pivot_cells
 from redraft.units.sheet.worksheet import Worksheet
 
 Grid = dict[int, dict[int, Hashable]]
 """Row -> column -> a cell's mark, by position."""
 
 _SAMPLED_ROWS = 2000
+_FORMULA = ("=",)
 
 
 def marks(sheet: Worksheet, values_only: bool) -> Grid:
@@ -22,8 +24,13 @@ def marks(sheet: Worksheet, values_only: bool) -> Grid:
     grid: Grid = defaultdict(dict)
     for row, column, cell in sheet.cells(results=values_only):
         if not cell.is_blank:
-            grid[row][column] = "=" if cell.formula and not values_only else _mark(cell)
-    return grid
+            is_constant = values_only or not (cell.formula or isinstance(cell.value, bool | Error))
+            grid[row][column] = _mark(cell) if is_constant else _FORMULA
+    for row, column in () if values_only else array_results(sheet):
+        grid[row][column] = _FORMULA
+    for row, column in () if values_only else pivot_cells(sheet):
+        grid[row].pop(column, None)
+    return {row: cells for row, cells in grid.items() if cells}
 
 
 def restructure(sheet: Worksheet, old: Grid, new: Grid) -> list[int]:
@@ -52,7 +59,8 @@ def restructure(sheet: Worksheet, old: Grid, new: Grid) -> list[int]:
 
 
 def _mark(cell: Cell) -> Hashable:
-    return f"{cell.value:.14g}" if type(cell.value) in (int, float) else repr(cell.value)
+    value = cell.value
+    return float(f"{value:.14g}") if type(value) is float else (value,) if type(value) is bool else value
 
 
 def _width(grid: Grid) -> int:
@@ -73,7 +81,7 @@ def _columns(grid: Grid, other: Grid) -> list[frozenset[Hashable]]:
 
 def _rows(grid: Grid, keys: dict[int, int]) -> list[frozenset[Hashable]]:
     rows = (grid.get(row, {}) for row in range(1, max(grid, default=0) + 1))
-    return [frozenset((keys[column], mark) for column, mark in cells.items() if column in keys) for cells in rows]
+    return [frozenset(hash((keys[column], mark)) for column, mark in cells.items() if column in keys) for cells in rows]
 
 
 def _reshaped(axis: Axis, pairs: dict[int, int], old_count: int, new_count: int) -> Axis:

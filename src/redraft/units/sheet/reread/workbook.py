@@ -13,10 +13,13 @@ from redraft.units.sheet.reread.alignment import likeness
 from redraft.units.sheet.reread.cells import take_cells
 from redraft.units.sheet.reread.features import FeatureReader
 from redraft.units.sheet.reread.grid import Grid, marks, restructure
+from redraft.units.sheet.reread.settings import take_settings
 from redraft.units.sheet.reread.styles import StyleReader
 from redraft.units.sheet.worksheet import Worksheet
 
 _ALIKE = 0.4
+# LibreOffice makes a sheet of the data of a pivot table whose source is gone.
+_PIVOT_CACHE_SHEET = "DPCache"
 
 
 def reread(file: Snapshot, base: Snapshot, values_only: bool) -> tuple[Snapshot, list[Notice]]:
@@ -25,6 +28,9 @@ def reread(file: Snapshot, base: Snapshot, values_only: bool) -> tuple[Snapshot,
     if book.date1904 != saved.date1904 and not values_only:
         message = "The file counts dates from another year than this workbook does."
         raise RedraftError("unsupported", message, "Switch the 1904 date system back, or import it as a new Unit.")
+    for sheet in saved.sheets():
+        if sheet.name.startswith(_PIVOT_CACHE_SHEET) and not book.find_sheet(sheet.name):
+            saved.put_sheet(sheet.id, sheet.record | {"deleted": True})
     old, new = ({sheet: marks(sheet, values_only) for sheet in each.sheets()} for each in (book, saved))
     pairs = _pair_sheets(old, new, values_only)
     notices = [] if values_only else _take_sheet_list(book, saved, pairs)
@@ -38,8 +44,11 @@ def reread(file: Snapshot, base: Snapshot, values_only: bool) -> tuple[Snapshot,
     if not values_only:
         features = FeatureReader(book, saved, styles.is_same_program)
         features.take(book, saved, is_new=False)
+        take_settings(book, saved)
         for theirs, ours in pairs.items():
             features.take(ours, theirs, is_new=ours not in old)
+            if ours.is_grid:
+                take_settings(ours, theirs)
             # LibreOffice drops frozen panes when it runs without a window.
             if any(theirs.frozen()):
                 views.freeze(ours, *theirs.frozen())
