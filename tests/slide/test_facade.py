@@ -84,6 +84,15 @@ def test_members_of_a_group_scale_with_it_and_stay_when_it_goes(session, slide):
     assert [box(shape) for shape in written(session).shapes][2:] == [[0, 0, 100, 100], [300, 0, 100, 100]]
 
 
+def test_a_groups_box_follows_its_members(session, slide):
+    group = slide.group([slide.add_shape("rectangle", left, 100, 50, 50) for left in (100, 250)])
+    group.shapes()[0].move_to(200, 20)
+    assert box(written(session).shapes[-1]) == [200, 20, 100, 130]
+    group.move_to(0, 0)
+    group.resize(200)
+    assert [list(each.get_box().values()) for each in group.shapes()] == [[0, 0, 100, 50], [100, 80, 100, 50]]
+
+
 def test_shapes_change_layers(session, slide):
     shapes = [slide.add_text_box(text, 0, 0, 9, 9) for text in "abc"]
     shapes[2].send_to_back()

@@ -23,11 +23,17 @@ def named(deck: Deck, slide: int, noun: str) -> Props:
 def set_box(deck: Deck, shape: int, area: Rect) -> None:
     """Stores only what differs, and connectors that are tied to the shape follow it."""
     old, kind = geometry.box(deck, shape), deck.kind(shape)
-    wanted = geometry.placed(kind, geometry.to_local(deck, deck.parent(shape), area))
-    now = geometry.placed(kind, geometry.to_local(deck, deck.parent(shape), old))
+    boxes = (
+        geometry.carried(deck, shape, old, each)
+        if kind == "group"
+        else geometry.to_local(deck, deck.parent(shape), each)
+        for each in (area, old)
+    )
+    wanted, now = (geometry.placed(kind, each) for each in boxes)
     if not (changes := {key: value for key, value in wanted.items() if value != now[key]}):
         return
     _glue_connectors(deck, shape)
+    _loosen_groups(deck, shape)
     if kind == "connector":
         _settle(deck, shape)
         deck.set_props(shape, _UNTIED)
@@ -45,6 +51,7 @@ def delete_shape(deck: Deck, shape: int) -> None:
     for connector, end in _ties(deck, shape):
         if connector not in doomed and f"_glue/{end}" in deck.props(connector):
             _settle(deck, connector)
+    _loosen_groups(deck, shape)
     deck.delete(shape)
     if deck.kind(parent) == "group" and not deck.children(parent):
         delete_shape(deck, parent)
@@ -70,12 +77,8 @@ def group(deck: Deck, shapes: list[int]) -> int:
     """Siblings become a group where the frontmost was."""
     parent, shapes = deck.parent(shapes[0]), sorted(shapes, key=deck.index)
     area = geometry.to_local(deck, parent, geometry.union([geometry.box(deck, shape) for shape in shapes]))
-    inner = {
-        "spPr/xfrm/chOff": geometry.offset_markup(area.left, area.top, "a:chOff"),
-        "spPr/xfrm/chExt": geometry.extent_markup(area.width, area.height, "a:chExt"),
-    }
-    props = named(deck, deck.slide_of(parent), "Group") | geometry.placed("group", area) | inner
-    props["nv/kind"] = "<p:cNvGrpSpPr/>"
+    props = named(deck, deck.slide_of(parent), "Group") | geometry.placed("group", area) | geometry.inner_space(area)
+    props |= {"nv/kind": "<p:cNvGrpSpPr/>", geometry.HUGS: True}
     made = deck.add(parent, Seed(Node("group", props)), deck.index(shapes[-1]) + 1)
     for shape in shapes:
         deck.move(shape, made)
@@ -126,10 +129,20 @@ def _glue_connectors(deck: Deck, shape: int) -> None:
     """Notes where on its shape each tied end lies, so that `geometry.settled` can keep it there."""
     for connector, end in _ties(deck, shape):
         props, target = deck.props(connector), geometry.attached(deck, connector, end)
-        if target and f"_glue/{end}" not in props and shape not in deck.ancestors(connector):
+        if (
+            target
+            and deck.kind(target) != "group"
+            and f"_glue/{end}" not in props
+            and shape not in deck.ancestors(connector)
+        ):
             (x, y), area = geometry.line_ends(deck, connector, props)[ENDS.index(end)], geometry.box(deck, target)
             spot = [(x - area.left) / (area.width or 1), (y - area.top) / (area.height or 1)]
             deck.set_props(connector, {f"_glue/{end}": [round(each, 5) for each in spot]})
+
+
+def _loosen_groups(deck: Deck, member: int) -> None:
+    for group in deck.ancestors(member)[:-1]:
+        deck.set_props(group, {geometry.HUGS: True})
 
 
 def _settle(deck: Deck, connector: int) -> None:

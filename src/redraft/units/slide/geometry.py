@@ -13,6 +13,8 @@ EMU = 12700
 DEGREE = 60000
 Point = tuple[float, float]
 ENDS = ("stCxn", "endCxn")
+HUGS = "_glue/members"
+"""Set on a group that is new, or one of whose members has moved or gone: its box then follows from theirs."""
 
 
 def transform_path(kind: str) -> str:
@@ -84,6 +86,8 @@ def settled(deck: Deck, shape: int) -> Props:
         ]
         props = {**props, **between(deck, deck.parent(shape), ends[0], ends[1], rotation(deck, shape))}
         return {key: value for key, value in props.items() if value is not None}
+    if HUGS in props and not rotation(deck, shape) and not any("@flip" in key for key in props):
+        return props | _around_members(deck, shape)
     if f"{path}off" in props and f"{path}ext" in props:
         return props
     is_placed = any(key.startswith(path) for key in props)
@@ -120,6 +124,25 @@ def attached(deck: Deck, connector: int, end: str) -> int | None:
 def table_size(deck: Deck, table: int) -> tuple[float, float]:
     width = sum(whole(deck.props(each).get("@w")) for each in deck.children(table, "column"))
     return width / EMU, sum(whole(deck.props(each).get("@h")) for each in deck.children(table, "row")) / EMU
+
+
+def carried(deck: Deck, group: int, old: Rect, new: Rect) -> Rect:
+    """The box to store for a group, in its parent's coordinates, so that what was seen at `old` is at `new`."""
+    parent = deck.parent(group)
+    return _mapped(_spaces(deck, group)[1], to_local(deck, parent, old), to_local(deck, parent, new))
+
+
+def inner_space(area: Rect) -> Props:
+    """A group's box in its members' coordinates."""
+    return {
+        "spPr/xfrm/chOff": offset_markup(area.left, area.top, "a:chOff"),
+        "spPr/xfrm/chExt": extent_markup(area.width, area.height, "a:chExt"),
+    }
+
+
+def _around_members(deck: Deck, group: int) -> Props:
+    boxes = [_local_box(deck, each, settled(deck, each)) for each in deck.shapes(group)]
+    return placed("group", _mapped(area := union(boxes), *_spaces(deck, group))) | inner_space(area) if boxes else {}
 
 
 def _glued_end(deck: Deck, connector: int, end: str) -> Point | None:

@@ -105,6 +105,8 @@ class Shape(TextHolder):
         """
         turn = round(arguments.number(degrees, "The angle", -360, 360) % 360 * geometry.DEGREE)
         self._only(*TAGS, doing="be turned")
+        if self.kind == "group":
+            self._set(geometry.settled(self._deck, self._id))
         self._set({"spPr/xfrm/@rot": str(turn) if turn else None})
 
     def set_fill(self, color: str, *, opacity: float = 1) -> None:

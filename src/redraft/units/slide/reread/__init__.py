@@ -21,7 +21,7 @@ from redraft.units.slide.export.output import without_dead_links
 from redraft.units.slide.export.shapes import written_props
 from redraft.units.slide.export.timing import with_current_timing
 from redraft.units.slide.flat import Props
-from redraft.units.slide.geometry import EMU
+from redraft.units.slide.geometry import EMU, HUGS
 from redraft.units.slide.origin import BLOBS, LINKS, ORIGIN
 from redraft.units.slide.paragraphs import FIELD
 from redraft.units.slide.read import read_package
@@ -110,7 +110,8 @@ class _Rereading(DeckDialect):
         elif old.kind == "chart" and CONTENT in changes:
             # The file's part is taken whole. What differs in it is noted as an edit too, for a draft's edit to meet.
             changes |= charts.edits_between(old_deck, old.props, new_deck, new.props)
-        if old.kind == "connector" and any(key.startswith(("spPr/xfrm/", "nv/kind/")) for key in changes):
+        is_derived = old.kind == "connector" or HUGS in old.props
+        if is_derived and any(key.startswith(("spPr/xfrm/", "nv/kind/")) for key in changes):
             return new
         if old.kind == "table" and "xfrm/ext" not in old.props:
             changes.pop("xfrm/ext", None)
