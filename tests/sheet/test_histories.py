@@ -64,6 +64,8 @@ def contents(snapshot):
     book, cells, words = Book(snapshot), [], []
     for owner in (book, *book.sheets()):
         features = (feature for kind in owner.feature_kinds() for feature in owner.features(kind))
+        framed = {link.target for frame in owner.features("anchor") for link in frame.links.values()}
+        features = (feature for feature in features if feature.kind != "chart" or feature.part in framed)
         words += [word for each in features for word in set(re.findall(r"m\d+z", dump(each.shown).decode()))]
     for sheet in book.sheets():
         filled = sheet.stored_array_results(dynamic_only=False)

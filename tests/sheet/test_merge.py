@@ -235,6 +235,13 @@ def test_both_keeps_two_rows(base):
         (put("E2:E5", "=D2*2"), "s.insert_rows(4)\n" + put("A4", "new"), "missed-row", "4:4"),
         (put("E2:E5", "=D2*2"), 's.append_rows([["new"], ["newer"]])', "missed-row", "6:7"),
         (put("F2", "=SUM(B2:B5)"), 's.append_rows([["new", 9]])', "missed-row", "6:6"),
+        (put("F2", "=SUM(B2:B5)"), "s.insert_rows(2)\n" + put("B2", 9), "missed-row", "2:2"),
+        ('s.add_chart("column", "A1:B5")', 's.append_rows([["new", 9]])', "missed-row", "6:6"),
+        ('workbook.define_name("Qty", "Data!B2:B5")', 's.append_rows([["new", 9]])', "missed-row", "6:6"),
+        (put("B7:D7", "=SUM(B2:B5)"), "s.insert_columns(3)\n" + put("C2:C5", 1), "missed-column", "C:C"),
+        (put("F2", "=SUM(B2:D2)"), put("E2:E5", 1), "missed-column", "E:E"),
+        (put("Notes!B1", "=Data!B3"), SORT, "stale-read", "B1"),
+        (put("J2", "=SORT(B2:B5)"), put("J4", 1), "blocked-spill", "J2"),
     ],
 )
 def test_warnings(base, first, second, code, where, swapped):

@@ -83,6 +83,49 @@ def test_two_new_columns_in_one_place_are_one_conflict_and_can_both_be_kept(base
     assert [table.columns()[4:] for table in sheets.workbook(result).tables()] == [["tax", "tip"]] * bool(start)
 
 
+def test_rows_that_both_add_above_the_totals_are_all_summed(base):
+    start = edit(base, TABLE + '; s.tables()[0].set_totals({"qty": "sum"})')
+    result, arbiter = merge(start, *(f's.tables()[0].append_rows([["new", {qty}, 1]])' for qty in (100, 200)))
+    assert (arbiter.conflicts, arbiter.warnings, values(result, "G1"), values(result, "B8")) == (
+        {},
+        [],
+        [[600]],
+        [[310]],
+    )
+
+
+@either_way
+@pytest.mark.parametrize("take", [0, 1, "both"])
+def test_two_tables_with_one_name_are_both_kept_with_their_formulas(base, take, swapped):
+    first = 's.range("A1:D5").add_table()\n' + put("F2", "=SUM(Table1[qty])")
+    second = 'workbook.range("Notes!A3").set_values([["qty"], [7]]).add_table()\n' + put("F3", "=SUM(Table1[qty])")
+    result, arbiter = merge(base, first, second, swapped, take)
+    assert (len(arbiter.conflicts), values(result, "F2:F3")) == (1, [[10], [7]])
+
+
+def test_two_new_pivot_tables_get_different_names(base):
+    scripts = (f's.add_pivot_table("A1:D5", "{at}", rows="item", values="qty")' for at in ("J1", "N1"))
+    assert len({pivot.name for pivot in sheets.workbook(merge(base, *scripts)[0]).pivot_tables()}) == 2
+
+
+@either_way
+@pytest.mark.parametrize("change", ['s.chart(1).set_title("Sales")', 's.chart(1).move_to("K9")'])
+def test_a_chart_that_is_kept_against_its_deletion_is_whole(base, change, swapped):
+    result, _ = merge(base := edit(base, CHART), "s.chart(1).delete()", change, swapped, take=1)
+    assert everything(sheets.read(sheets.export(result))) == everything(edit(base, change))
+
+
+@either_way
+@pytest.mark.parametrize(
+    "use", ['s.range("B2:B5").add_conditional_format("=B2>Rate", bold=True)', 'workbook.define_name("Two", "=Rate*2")']
+)
+def test_deleting_a_name_that_a_new_rule_or_name_uses_is_a_conflict(base, use, swapped):
+    result, arbiter = merge(
+        edit(base, 'workbook.define_name("Rate", "=2")'), 'workbook.delete_name("Rate")', use, swapped, 1
+    )
+    assert (len(arbiter.conflicts), "Rate" in sheets.workbook(result).names()) == (1, True)
+
+
 @either_way
 def test_a_total_beside_sorted_records_stays_where_it_is(base, swapped):
     result, _ = merge(base, SORT, put("E2", "=SUM(B2:B5)"), swapped)

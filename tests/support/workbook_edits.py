@@ -20,7 +20,8 @@ CELLS = [
     "s.replace(cell.get_value() if cell.get_value() and not cell.get_formula() else 'none', k(), whole_cell=True)",
     "over(area.copy_to(to))",
     "area.fill_down() if {coin} else area.fill_right(); over(area)",
-    "area.trim(); workbook.recalculate()",
+    "area.trim(); area.convert_text(); workbook.recalculate()",
+    "cell.set_value(f'{{k()}}/{{k()}}'); cell.split_text('/')",
 ]
 STRUCTURE = [
     "s.insert_rows({line}, {few})",
@@ -29,7 +30,7 @@ STRUCTURE = [
     "s.insert_columns({column}).resize(1, 1).set_value(k())",
     "s.delete_columns({column})",
     *["s.range({block!r}).sort({few}, {coin})"] * 2,
-    "s.range({block!r}).remove_duplicates([1])",
+    "s.range({block!r}).remove_duplicates([1]) if {coin} else s.range({block!r}).remove_blank_rows()",
     "area.move_to(to)",
     "area.move_to(cell.offset(0, {few}))",
     "workbook.add_sheet('New' if {coin} else 'Extra').cell(1, 1).set_value(k())",

@@ -1,8 +1,10 @@
 """Keeps a table's list of columns as wide as the table, which Excel insists on."""
 
+from collections.abc import Iterable
 from itertools import count
 
 from redraft.ooxml import xml
+from redraft.units.sheet.book import Book
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.formula.structured import Table
@@ -19,6 +21,13 @@ def table_at(sheet: Worksheet, row: int, column: int) -> Feature | None:
 
 def table_name(table: Feature) -> str:
     return table.attribute("displayName") or table.attribute("name")
+
+
+def spare_table_name(books: Iterable[Book], name: str, taken: Iterable[str] = ()) -> str:
+    """`Sales_2`, or the first such name that no table or range has."""
+    named = (feature for book in books for kind in ("table", "definedName") for feature in book.all_features(kind))
+    used = {each.casefold() for each in (*taken, *map(table_name, named))}
+    return next(spare for number in count(2) if (spare := f"{name}_{number}").casefold() not in used)
 
 
 def column_elements(root: xml.Element | None) -> list[xml.Element]:

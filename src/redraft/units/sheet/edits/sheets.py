@@ -18,7 +18,7 @@ from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS
 from redraft.units.sheet.formula.bound import Bound
 from redraft.units.sheet.kinds import KINDS
 from redraft.units.sheet.markup import dump, load, set_attribute
-from redraft.units.sheet.table_columns import table_name
+from redraft.units.sheet.table_columns import spare_table_name, table_name
 from redraft.units.sheet.worksheet import Worksheet
 
 LONGEST_NAME = 31
@@ -57,6 +57,7 @@ def delete_sheet(sheet: Worksheet) -> None:
 
 def spare_name(book: Book, name: str) -> str:
     """`Data (2)`, or the first such name that is free."""
+    name = re.sub(r" \(\d+\)$", "", name)
     names = (name[: LONGEST_NAME - len(suffix)] + suffix for suffix in map(" ({})".format, count(2)))
     return next(name for name in names if book.find_sheet(name) is None)
 
@@ -95,12 +96,9 @@ def _why_not_copied(feature: Feature) -> str | None:
 class _Copier:
     def __init__(self, source: Worksheet, sheet: Worksheet) -> None:
         self._source, self._sheet, self._book = source, sheet, sheet.book
-        taken = {table_name(table).casefold() for table in self._book.all_features("table")}
-        taken |= {name.attribute("name").casefold() for name in self._book.all_features("definedName")}
         self._tables: dict[str, str] = {}
         for old in map(table_name, source.features("table")):
-            self._tables[old] = next(new for number in count(2) if (new := f"{old}_{number}").casefold() not in taken)
-            taken.add(self._tables[old].casefold())
+            self._tables[old] = spare_table_name([self._book], old, self._tables.values())
 
     def cell(self, cell: Cell, row: int, column: int) -> Cell:
         if not (formula := cell.formula):

@@ -9,8 +9,17 @@ from redraft.core.merge import Arbiter, Conflict, Resolution, Take
 from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import Book
 from redraft.units.sheet.cells import Cell, IdBox
-from redraft.units.sheet.compare import changed_cells, has_cell, plain_content, same_content, widen
+from redraft.units.sheet.compare import (
+    changed_cells,
+    changed_features,
+    has_cell,
+    owner_of,
+    plain_content,
+    same_content,
+    widen,
+)
 from redraft.units.sheet.describe import quoted
+from redraft.units.sheet.features import Feature
 from redraft.units.sheet.formula.address import GRID, MAX_COLUMNS, MAX_ROWS, Area
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.labels import Labels
@@ -113,6 +122,15 @@ class Sides:
         for at, cell in side.known.items():
             if (formula := cell.formula) and side.has(at) and self.wrote(side, at):
                 yield at, self.lined_up(at.sheet).bound(formula, at.row, at.column)
+
+    def feature_formulas_written(self, side: Side) -> Iterator[tuple[Feature, bytes]]:
+        """Those of its names, charts and rules that the result has."""
+        for old, new in changed_features(self.base.lined_up, side.lined_up):
+            if new and new.id in owner_of(self.result, new.owner.id).stored_features(new.kind):
+                known = old.bound()["refs"].values() if old else ()
+                yield from (
+                    (new, ref) for ref in new.bound()["refs"].values() if type(ref) is bytes and ref not in known
+                )
 
     def lined_up(self, sheet: int) -> Worksheet:
         return self.base.lined_up.sheet_by_id(sheet)

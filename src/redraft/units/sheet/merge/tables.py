@@ -7,13 +7,15 @@ from redraft.ooxml import xml
 from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.compare import changed_cells, changed_features
 from redraft.units.sheet.features import Feature, Links
-from redraft.units.sheet.formula.address import parse_area
+from redraft.units.sheet.formula.address import Area, parse_area
 from redraft.units.sheet.markup import whole
 from redraft.units.sheet.merge.markup import KEY, merge_into
-from redraft.units.sheet.merge.sides import Sides
+from redraft.units.sheet.merge.sides import Side, Sides
 from redraft.units.sheet.objects.common import sheet_of
 from redraft.units.sheet.objects.growth import Growth
-from redraft.units.sheet.table_columns import column_elements, data_rows
+from redraft.units.sheet.objects.table_references import rename_table
+from redraft.units.sheet.places import location_of
+from redraft.units.sheet.table_columns import column_elements, data_rows, spare_table_name, table_name
 
 
 def grow_alike(sides: Sides) -> None:
@@ -28,10 +30,48 @@ def grow_alike(sides: Sides) -> None:
             old, longer = (sheet.stored_features("table").get(table.id) for sheet in sheets)
             if not (old and longer) or old.shown is None or longer.shown is None:
                 continue
-            before, data, after = map(data_rows, (old, table, longer))
+            before, data, after = _own_rows(sides.base, old), _own_rows(side, table), _own_rows(other, longer)
             if data.top == after.top and before.bottom <= data.bottom < after.bottom:
                 features = (new for _, new in changed_features(base, side.lined_up) if new)
                 Growth(sheet_of(table), data, after.bottom).apply(list(changed_cells(base, side.lined_up)), features)
+
+
+def name_apart(sides: Sides) -> None:
+    """Two tables in different places that got one name. Each side's formulas go on meaning its own."""
+    theirs, ours = _changed_tables(sides, sides.trunk), _changed_tables(sides, sides.draft)
+    for name in sorted(theirs.keys() & ours.keys()):
+        tables = theirs[name], ours[name]
+        places = [(table.owner.id, table.areas()[0]) for table in tables]
+        if tables[0].id == tables[1].id or (places[0][0] == places[1][0] and places[0][1].overlap(places[1][1])):
+            continue
+        old, spare = (
+            table_name(tables[1]),
+            spare_table_name([side.lined_up for side in sides.all], table_name(tables[1])),
+        )
+        message = f"Trunk and the draft each have a table named {old}. "
+        message += f"The one that you take keeps the name, and the other becomes {spare}."
+        where = places[1][0], sheet_of(tables[1]).box(places[1][1])
+        values = [None, *(location_of(sheet_of(table), table.areas()[0]) for table in tables)]
+        loser = tables[
+            sides.decide([table.id for table in tables], "table", where, message, values, "both").take != "draft"
+        ]
+        element = loser.element()
+        element.attrib.update({"name": spare, "displayName": spare})
+        loser.update(element)
+        rename_table(loser.owner.book, old, spare)
+
+
+def _changed_tables(sides: Sides, side: Side) -> dict[str, Feature]:
+    changed = (new for _, new in changed_features(sides.base.lined_up, side.lined_up) if new and new.kind == "table")
+    living = {(table.owner.id, table.id) for table in side.own.all_features("table")}
+    return {table_name(table).casefold(): table for table in changed if (table.owner.id, table.id) in living}
+
+
+def _own_rows(side: Side, table: Feature) -> Area:
+    """Its data, without what only the other side inserted just above the totals."""
+    data, rows, own = data_rows(table), sheet_of(table).rows, side.own.sheet_by_id(table.owner.id).rows
+    known = (row for row in range(data.bottom, data.top, -1) if own.knows(rows.id_at(row)))
+    return data._replace(bottom=next(known, min(data.top, data.bottom)))
 
 
 def grow_together(versions: Sequence[xml.Element]) -> None:

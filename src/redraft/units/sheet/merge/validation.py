@@ -17,6 +17,7 @@ from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.kinds import KINDS
 from redraft.units.sheet.merge.features import where_is
 from redraft.units.sheet.merge.sides import WHOLE_SHEET, Side, Sides, one_cell
+from redraft.units.sheet.objects.common import numbered
 from redraft.units.sheet.table_columns import data_rows, table_name
 from redraft.units.sheet.worksheet import Worksheet
 
@@ -38,6 +39,7 @@ def validate(sides: Sides) -> None:
         _check_covered_cells(sides, side, other, changed[side])
         _check_headers(sides, side, other, changed[side])
     _check_tables_have_data(sides)
+    _name_pivots_apart(changed[sides.draft])
 
 
 def break_cycles(sides: Sides, trunk: Snapshot, draft: Snapshot, merged: Snapshot) -> bool:
@@ -232,6 +234,16 @@ def _check_tables_have_data(sides: Sides) -> None:
                     [range(first, first + size) for first, size, _ in rows.runs(area.top, area.bottom)] if area else []
                 )
                 sheet.put_axes(rows=sheet.rows.with_life(living, alive=True))
+
+
+def _name_pivots_apart(drafted: list[Changed]) -> None:
+    """Nothing that a script can make refers to a pivot table by its name, so the draft's just takes the next one."""
+    for pivot in (new for old, new in drafted if old is None and new.kind == "pivotTable" and _is_kept(new)):
+        taken = [other.attribute("name") for other in pivot.owner.features("pivotTable") if other is not pivot]
+        if pivot.attribute("name") in taken:
+            element = pivot.element()
+            element.set("name", numbered(pivot.attribute("name").rstrip("0123456789"), taken))
+            pivot.update(element)
 
 
 def _is_kept(feature: Feature) -> bool:

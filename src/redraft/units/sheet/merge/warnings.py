@@ -1,25 +1,25 @@
-"""Edits that merge cleanly and may still be wrong together: stale reads, and rows that a formula misses."""
+"""Edits that merge cleanly and may still be wrong together: stale reads, and spills that lose their room."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from redraft.units.sheet import calc
+from redraft.core.snapshot import Snapshot
 from redraft.units.sheet.book import Book
-from redraft.units.sheet.cells import Cell, Formula, same_value
+from redraft.units.sheet.cells import decode_value, same_value
 from redraft.units.sheet.compare import AXIS_NAMES, changed_columns, has_cell
 from redraft.units.sheet.describe import quoted
 from redraft.units.sheet.edits.contents import host_at
-from redraft.units.sheet.formula import bound, rewrite
+from redraft.units.sheet.formula import bound
 from redraft.units.sheet.formula.address import GRID, Area
 from redraft.units.sheet.formula.grid import Host
-from redraft.units.sheet.merge.sides import Side, Sides, one_cell
+from redraft.units.sheet.merge.sides import Sides, one_cell
 from redraft.units.sheet.moves import Move
 from redraft.units.sheet.places import band, location_of
-from redraft.units.sheet.table_columns import data_rows, table_at
 from redraft.units.sheet.worksheet import Worksheet
 
 _NAMED_CELLS = 5
+_BLOCKED = ["#SPILL!"]
 
 
 def warn_of_stale_reads(sides: Sides, merged: Book, reads: Sequence[Any]) -> None:
@@ -78,82 +78,37 @@ def _gone(before: Worksheet, after: Worksheet, name: str) -> Iterator[tuple[int,
         yield from before.axis(name).spans_of(ids)
 
 
-def mind_added_rows(sides: Sides) -> None:
-    """Rows that one side added, against the formulas that the other wrote without knowing of them."""
-    for adder, writer in sides.pairs:
-        written = list(sides.formulas_written(writer))
-        added = _added_rows(sides, adder, writer) if written else {}
-        missed: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for at, formula in written if added else ():
-            if has_cell(sides.result, at) and sides.result.sheet_by_id(at.sheet).cell_by_id(*at[1:]).formula:
-                for sheet_id, row, words in (
-                    *_gaps_under(sides, writer, at, formula, added),
-                    *_totals_above(sides, at, formula, added),
-                ):
-                    missed[sheet_id, row].append(words)
-        for (sheet_id, row), reasons in missed.items():
-            sheet = sides.result.sheet_by_id(sheet_id)
-            last = _end_of_block(added[sheet_id], row)
-            message = f"{adder.words.capitalize()} added {{where}}, which {writer.words}'s {reasons[0]} leaves out."
-            sides.warn("missed-row", (sheet_id, (sheet.rows.id_at(row), 0, sheet.rows.id_at(last), 0)), message)
+def warn_of_resorted_references(sides: Sides) -> None:
+    """A new formula that picks one cell of what the other side sorted may mean the record, or the place."""
+    for sorter, writer in sides.pairs:
+        for sort in (move for move in sorter.moves if not move.is_cut):
+            readers = (
+                at for at, formula in sides.formulas_written(writer) if _picks_a_record(sides, at, formula, sort)
+            )
+            if at := next(readers, None):
+                message = (
+                    f"{sorter.words.capitalize()} sorted the cells that {writer.words}'s formula {writer.shown(at)}"
+                )
+                sides.warn("stale-read", one_cell(at), f"{message} in {{where}} reads, so it now reads another row's.")
 
 
-def _added_rows(sides: Sides, adder: Side, other: Side) -> dict[int, set[int]]:
-    """Sheet -> the positions in the result of rows with content that were empty or absent for the other side."""
-    added: dict[int, set[int]] = defaultdict(set)
-    for sheet_id, row in {at[:2] for at in adder.changed if adder.has(at) and not adder.cell(at).is_blank}:
-        position = sides.result.sheet_by_id(sheet_id).rows.position(row)
-        known = other.own.sheet_by_id(sheet_id)
-        is_empty = not known.rows.position(row) or not other.lined_up.sheet_by_id(sheet_id).has_content(row)
-        if position and not known.deleted and is_empty:
-            added[sheet_id].add(position)
-    return added
+def _picks_a_record(sides: Sides, at: Host, formula: bytes, sort: Move) -> bool:
+    sheet, old = sides.lined_up(sort.sheet), sides.base.cell(at).formula
+    if sort.takes(at) or not has_cell(sides.result, at):
+        return False
+    known = set(bound.areas(sides.lined_up(at.sheet).bound(old, *at[1:]), sheet.book, at)) if old else set()
+    picked = (
+        area for on, area in set(bound.areas(formula, sheet.book, at)) - known if on == sheet.id and area.height == 1
+    )
+    return any(sort.place(cell := host_at(sheet, *area[:2])) != cell and cell[:2] != at[:2] for area in picked)
 
 
-def _end_of_block(rows: set[int], row: int) -> int:
-    while row + 1 in rows:
-        row += 1
-    return row
-
-
-def _gaps_under(
-    sides: Sides, writer: Side, at: Host, formula: bytes, added: dict[int, set[int]]
-) -> Iterator[tuple[int, int, str]]:
-    """Added rows just under a formula that is part of a filled column. In a table, they get the formula."""
-    sheet = sides.result.sheet_by_id(at.sheet)
-    row, column = sheet.rows.position(at.row) or 0, sheet.columns.position(at.column) or 0
-    if row + 1 not in added.get(at.sheet, ()):
-        return
-    last = _end_of_block(added[at.sheet], row + 1)
-    gaps = [below for below in range(row + 1, last + 1) if sheet.cell(below, column).is_blank]
-    if not gaps or not _is_filled(writer.own.sheet_by_id(at.sheet), writer, at, formula):
-        return
-    table = table_at(sheet, row, column)
-    if table is None or not data_rows(table).holds(last, column):
-        yield at.sheet, row + 1, f"column of formulas like {quoted(writer.plain(at))}"
-        return
-    for below in gaps:
-        host = Host(at.sheet, sheet.rows.id_at(below), at.column)
-        copied = Formula(
-            rewrite.copy(formula, sides.result, at, host), dynamic=calc.needs_array(sheet.book, sheet, formula)
-        )
-        sheet.put_cells(host.row, {host.column: Cell(None, sheet.cell_by_id(*at[1:]).style, copied)})
-
-
-def _is_filled(sheet: Worksheet, writer: Side, at: Host, formula: bytes) -> bool:
-    row = sheet.rows.position(at.row) or 0
-    for neighbour in (at._replace(row=sheet.rows.id_at(near)) for near in (row - 1, row + 1) if near > 0):
-        other = writer.cell(neighbour).formula
-        if other and sheet.bound(other, *neighbour[1:]) == rewrite.copy(formula, sheet.book, at, neighbour):
-            return True
-    return False
-
-
-def _totals_above(sides: Sides, at: Host, formula: bytes, added: dict[int, set[int]]) -> Iterator[tuple[int, int, str]]:
-    """Added rows just under a range that the formula reads, with something in its columns."""
-    book = sides.result
-    for sheet_id, area in bound.areas(formula, book, at):
-        if area.height > 1 and (row := area.bottom + 1) in added.get(sheet_id, ()):
-            under = area._replace(top=row, bottom=row)
-            if any(not cell.is_blank for _, _, cell in book.sheet_by_id(sheet_id).cells(under, results=False)):
-                yield sheet_id, row, f"formula {quoted(bound.typed_text(formula, book, at))}"
+def warn_of_blocked_spills(sides: Sides, merged: Snapshot, trunk: Snapshot) -> None:
+    for sheet in sides.result.sheets():
+        for row, old, new in trunk.changes(merged, sheet.results_collection):
+            blocked = (id for id, value in (new or {}).items() if value == _BLOCKED != (old or {}).get(id))
+            for at in (Host(sheet.id, row, id) for id in blocked):
+                drafted = sides.draft.own.sheet_by_id(at.sheet).value_by_id(*at[1:])
+                if has_cell(sides.result, at) and drafted != decode_value(_BLOCKED):
+                    message = "The formula in {where} now gives #SPILL!: the cells that it needs are no longer empty."
+                    sides.warn("blocked-spill", one_cell(at), message)

@@ -11,11 +11,12 @@ from redraft.units.sheet.compare import AXIS_NAMES
 from redraft.units.sheet.merge import rows, warnings
 from redraft.units.sheet.merge.cells import merge_cells
 from redraft.units.sheet.merge.features import merge_features
+from redraft.units.sheet.merge.missed import mind_added_lines
 from redraft.units.sheet.merge.names import follow_names
 from redraft.units.sheet.merge.relocations import line_up
 from redraft.units.sheet.merge.sides import Sides
 from redraft.units.sheet.merge.structure import merge_structure
-from redraft.units.sheet.merge.tables import grow_alike
+from redraft.units.sheet.merge.tables import grow_alike, name_apart
 from redraft.units.sheet.merge.validation import break_cycles, validate
 from redraft.units.sheet.moves import log_move
 
@@ -28,6 +29,7 @@ def merge(base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, re
     sides = Sides(base, trunk, draft, arbiter)
     rows.separate_appended(sides)
     line_up(sides)
+    name_apart(sides)
     grow_alike(sides)
     sides.find_changes()
     rows.settle_shared_rows(sides)
@@ -41,12 +43,14 @@ def merge(base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, re
     follow_names(sides)
     _keep_marks(sides)
     validate(sides)
-    warnings.mind_added_rows(sides)
+    mind_added_lines(sides)
     hooks.after_combining(result, [sides.trunk.own, sides.draft.own])
     merged = calc.settle(trunk, result.snapshot())
     if break_cycles(sides, trunk, draft, merged):
         merged = calc.settle(trunk, result.snapshot())
     warnings.warn_of_stale_reads(sides, Book(merged), reads)
+    warnings.warn_of_resorted_references(sides)
+    warnings.warn_of_blocked_spills(sides, merged, trunk)
     sides.report()
     return merged
 
