@@ -41,9 +41,17 @@ _SCROLL = """async ([pixels, frames]) => {
     return times.slice(1).map((time, index) => (time - times[index]) / 1000);
 }"""
 _NOTE_KEY = "addEventListener('keydown', () => window.pressed = Date.now(), true)"
-_NOTE_DRAWING = """void (window.drawn = new Promise(done =>
-    new MutationObserver(() => requestAnimationFrame(() => done(Date.now())))
-        .observe(document.querySelector('.pane'), {subtree: true, attributeFilter: ['src']})))"""
+# A document shows the new text over its paragraph until the page has been laid out again.
+_NOTE_DRAWING = """() => {
+    const when = (options, hasHappened) => new Promise(done => new MutationObserver((_, observer) => {
+        if (!hasHappened()) return;
+        observer.disconnect();
+        requestAnimationFrame(() => done(Date.now()));
+    }).observe(document.querySelector('.pane'), {subtree: true, ...options}));
+    const drawn = when({attributeFilter: ['src']}, () => true);
+    const written = when({childList: true}, () => document.querySelector('.text-editor'));
+    window.times = Promise.all([Promise.race([written, drawn]), drawn]);
+}"""
 
 
 def run(workspace):
@@ -70,7 +78,10 @@ def run(workspace):
         rows += scrolling(visitor)
         visitor.context.close()
         for (name, unit), typist in typists:
-            rows.append([f"Another person's edit drawn: {name}", shown(live_edit(workspace, browser, unit, typist))])
+            seen, drawn = map(shown, live_edit(workspace, browser, unit, typist))
+            rows.append(
+                [f"Another person's edit visible: {name}", seen if seen == drawn else f"{seen} (page: {drawn})"]
+            )
     rows.append([f"Revisions lost among {GUESTS} guests; last one told after", full_room(workspace, small[1])])
     weight = sum(len(gzip.compress(path.read_bytes())) for path in WEB.rglob("*.js"))
     rows.append(["Script, gzipped file by file", f"{weight / 1000:.0f} KB"])
@@ -136,7 +147,7 @@ def _retype(writer, text):
 
 
 def live_edit(workspace, browser, unit, typist):
-    """From the key that saves, in one browser, to the new picture in another."""
+    """From the key that saves, in one browser, to the new text and to the new picture in another."""
     route = f"worktrees/{workspace.draft(unit)}"
     writer, watcher = Visitor(browser, workspace.owner, route), Visitor(browser, workspace.editor, route)
     writer.edit()
@@ -149,12 +160,12 @@ def live_edit(workspace, browser, unit, typist):
         watcher.page.evaluate(_NOTE_DRAWING)
         writer.keys.press(key)
         time.sleep(1)
-        expect(watcher.page.locator(".change ins").first).to_contain_text(text, timeout=60_000)
-        drawn = watcher.page.evaluate("window.drawn")
-        return (drawn - writer.page.evaluate("window.pressed")) / 1000
+        expect(watcher.page.locator(".change ins").first).to_contain_text(text)
+        pressed = writer.page.evaluate("window.pressed")
+        return [(each - pressed) / 1000 for each in watcher.page.evaluate("window.times")]
 
     with writer.context, watcher.context:
-        return median_of(RUNS, once)
+        return map(statistics.median, zip(*map(once, range(RUNS)), strict=True))
 
 
 def full_room(workspace, unit):

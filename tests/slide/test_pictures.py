@@ -65,6 +65,25 @@ def test_slides_look_the_same_drawn_together_and_apart():
     assert [each.svg for each in together] == [UNIT.draw(other, Scope(pages=[n + 1]))[0].svg for n in range(9)]
 
 
+def test_an_elbow_connector_turns_square_corners():
+    ends = '*(s.add_shape("rectangle", at, at / 2, 100, 100, fill="none") for at in (0, 500))'
+    image = pixels(f's.add_connector({ends}, route="elbow").set_line("#000000", width=4)')[0]
+    assert {image.getpixel(spot) for spot in ((200, 50), (300, 70), (300, 280), (400, 300))} == {(0, 0, 0)}
+
+
+@pytest.mark.parametrize(("kind", "room"), [("diamond", (100, 300)), ("chevron", (100, 300)), ("step", (0, 350))])
+def test_text_keeps_to_the_middle_of_a_pointed_shape(kind, room):
+    left, _, right, _ = ink(f's.add_shape("{kind}", 0, 0, 400, 200, text="i " * 150, fill="none")')
+    assert 0 < left - room[0] < 20 and 0 < room[1] - right < 20
+
+
+def test_hebrew_runs_from_right_to_left():
+    image = pixels('s.add_text_box("לווווווו", 0, 0, 400, 60, font_size=40)')[0].convert("L")
+    left, top, right, _ = (dark := image.point(lambda level: 255 * (level < 128))).getbbox()
+    # Only its first letter rises above the others.
+    assert dark.crop((0, top, 400, top + 2)).getbbox()[0] > (left + right) / 2
+
+
 def test_what_cannot_be_drawn_is_named():
     deck = reopened(built(BLANK + 's.add_image("logo.png", 0, 0, 99)'))
     slide = deck.slides[0]
@@ -125,6 +144,7 @@ def rules(script):
         ("low-contrast", 's.add_text_box("Pale", 100, 100, 400, 50, color="#DDDDDD")'),
         ("low-contrast", f's.set_background(image={png(20, 20)}); s.add_text_box("Dark", 100, 100, 400, 50)'),
         ("tiny-text", 's.add_text_box("Small print", 100, 100, 400, 50, font_size=6)'),
+        ("broken-word", 's.add_shape("diamond", 100, 100, 140, 140, text="Approved")'),
         ("missing-glyphs", 's.add_text_box("\\U000f1234", 100, 100, 400, 50)'),
         ("empty-placeholder", 's.set_layout("Title Only")'),
         ("stretched-image", f's.add_image({png(40, 40)}, 0, 0, 200, 100, fit="stretch")'),

@@ -34,7 +34,9 @@ def document_of(*paragraphs):
 def from_markup(body):
     """A document whose body is given as WordprocessingML."""
     package = Package.stored(blank())
-    package.write("word/document.xml", package.read("word/document.xml").replace(b"<w:body>", f"<w:body>{body}".encode()))
+    package.write(
+        "word/document.xml", package.read("word/document.xml").replace(b"<w:body>", f"<w:body>{body}".encode())
+    )
     return imported(package.zip())
 
 

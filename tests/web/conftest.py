@@ -3,7 +3,6 @@ import threading
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
@@ -13,8 +12,6 @@ from redraft.server.access import fixed_tokens
 from redraft.server.http_server import http_server
 from tests.support.browser import Visitor, chromium
 from tests.support.team import Team
-
-expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")

@@ -29,6 +29,7 @@ def test_slides_show_before_and_after_with_their_findings(team, deck, visit):
     unit, draft = deck
     code = """
 presentation.slide(2).shapes()[0].set_text('Record results')
+presentation.slide(2).set_notes('Pause here.')
 presentation.slide(3).delete()
 presentation.slide(1).add_text_box('This runs off the slide', left=660, top=40, width=300, height=40)
 """
@@ -39,6 +40,8 @@ presentation.slide(1).add_text_box('This runs off the slide', left=660, top=40, 
     mei.page.locator(".change .entry", has_text="Record").click()
     expect(mei.page.locator(".pane").first.get_by_role("button", name="Results")).to_be_visible()
     expect(mei.box("Record results")).to_be_visible()
+    expect(mei.page.locator(".word.added")).to_have_count(1)
+    expect(mei.page.locator(".notes").last).to_contain_text("Pause here.")
     expect(mei.page.locator(".thumbnail img")).to_have_count(3)
     mei.page.get_by_role("button", name="Deleted slide").first.click()
     expect(mei.text("This slide is not in this version")).to_be_visible()

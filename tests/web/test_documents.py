@@ -39,6 +39,11 @@ def test_words_are_marked_commented_on_and_merged(team, contract, visit):
     mei.keys.press("j")
     expect(mei.tab("Compare")).to_have_attribute("aria-selected", "true")
     expect(mei.page.locator(".mark.removed.active")).to_be_in_viewport()
+    old, new = (mei.page.locator(f".word.{side}") for side in ("removed", "added"))
+    expect(old).to_have_count(2)
+    expect(new).to_have_count(1)
+    line, word = mei.box("Payment").bounding_box(), new.bounding_box()
+    assert word["x"] - line["x"] == pytest.approx(3.6 * word["width"], rel=0.15), "“sixty” follows “Payment is due in”"
     mei.box("The supplier").click()
     mei.tab("Comments").click()
     mei.page.get_by_label("Comment on Paragraph 2").fill("Daily?")
@@ -59,7 +64,30 @@ def test_side_by_side_the_same_paragraph_stays_level(team, visit):
     expect(marks).to_have_count(2)
     expect(marks.first).to_be_in_viewport()
     expect(marks.last).to_be_in_viewport()
-    assert marks.first.bounding_box()["y"] == pytest.approx(marks.last.bounding_box()["y"], abs=3)
+    mei.expect_level(".mark.edited.active")
+
+
+def test_a_long_document_is_laid_out_as_far_as_it_is_read(team, visit):
+    unit, draft = drafted(team, [f"Clause {n}." for n in range(250)])
+    outline = team.agent.call("view", {"query": {"pages": 2}}, draft, unit)["view"]
+    assert (len(outline["pages"]), outline["more"]) == (2, True)
+    mei = visit(team.mei, f"worktrees/{draft}")
+    expect(mei.box("Clause 0.")).to_be_visible()
+    mei.page.evaluate("void setInterval(() => document.querySelector('.pages').scrollBy(0, 2000), 200)")
+    expect(mei.box("Clause 249.")).to_be_attached()
+
+
+def test_anothers_words_show_before_their_page_has_been_laid_out(team, contract, visit):
+    unit, draft = contract
+    mei = visit(team.mei, f"worktrees/{draft}")
+    expect(mei.box("Payment")).to_be_visible()
+    held = []
+    mei.page.route("**/view", lambda route: held.append(route), times=1)
+    team.execute(unit, draft, "document.replace('thirty', 'sixty')")
+    expect(mei.page.locator(".text-editor")).to_have_text("Payment is due in sixty days.")
+    held[0].continue_()
+    expect(mei.page.locator(".text-editor")).to_have_count(0)
+    expect(mei.box("sixty")).to_be_visible()
 
 
 def test_a_paragraph_is_typed_in_formatted_split_and_joined(team, contract, visit):

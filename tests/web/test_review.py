@@ -169,9 +169,7 @@ def test_compare_keeps_shared_rows_level_and_scrolls_together(team, prices, visi
     team.execute(unit, draft, code)
     mei = visit(team.mei, f"worktrees/{draft}")
     mei.tab("Compare").click()
-    marks = mei.page.locator(".mark.edited")
-    expect(marks).to_have_count(2)
-    assert marks.first.bounding_box()["y"] == marks.last.bounding_box()["y"]
+    mei.expect_level(".mark.edited")
     mei.page.locator(".grid").first.hover()
     mei.page.mouse.wheel(0, 700)
     expect(mei.page.locator(".grid").last).to_have_js_property("scrollTop", 700)

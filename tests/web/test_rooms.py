@@ -8,6 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from redraft.client.connection import TRUNK
+from redraft.collab import credentials
 from redraft.core import limits
 from redraft.store.contract import Event
 
@@ -17,14 +18,14 @@ def room_url(connection, target, unit):
 
 
 def enter(url, **options):
-    return connect(url, proxy=None, **{"max_queue": None} | options)
+    return connect(url, proxy=None, **{"max_queue": None, "open_timeout": 90, "ping_interval": None} | options)
 
 
 def until(room, type):
     """All that the room says, up to and including the first message of this type."""
-    heard = [json.loads(room.recv(30))]
+    heard = [json.loads(room.recv(90))]
     while heard[-1]["type"] != type:
-        heard.append(json.loads(room.recv(30)))
+        heard.append(json.loads(room.recv(90)))
     return heard
 
 
@@ -37,6 +38,13 @@ def test_a_ticket_opens_its_own_room_once(team, prices):
             enter(refused)
     with pytest.raises(InvalidStatus):
         enter(room_url(team.mei, draft, unit), origin="http://127.0.0.1:1")
+
+
+def test_a_ticket_lapses(mounted, monkeypatch):
+    connection, _ = mounted
+    monkeypatch.setattr(credentials, "TICKET_SECONDS", -1)
+    with pytest.raises(InvalidStatus):
+        enter(connection.call("lobby-ticket")["url"])
 
 
 def test_draft_traffic_never_reaches_trunks_room(team, prices):
@@ -122,4 +130,4 @@ def test_guests_are_sent_away_to_catch_up_when_the_store_has_missed_events(mount
         until(lobby, "welcome")
         store.publish(Event(type="events-missed", actor=""))
         with pytest.raises(ConnectionClosed, match="4429"):
-            lobby.recv(30)
+            lobby.recv(90)

@@ -132,6 +132,24 @@ def test_a_clash_goes_back_to_its_sender_with_the_value(team, prices, editing):
     assert team.values(*prices, "B3:B4") == [[1], [111]]
 
 
+def test_a_formula_that_is_refused_can_be_corrected(team, prices, editing):
+    mei = editing(team.mei)
+    mei.enter("B2", "=SUM(1,")
+    mei.page.get_by_label("What you typed").fill("=SUM(1,5)")
+    mei.button("Try again").click()
+    mei.expect_cell("B2", "=SUM(1,5)")
+    expect(mei.text("Was 1")).to_be_visible()
+
+
+def test_cells_are_picked_where_they_are_drawn_at_any_zoom(team, prices, editing):
+    mei = editing(team.mei)
+    for _ in range(2):
+        mei.button("Zoom in").click()
+    expect(mei.page.locator(".heading-cell", has_text="A").first).to_have_css("width", "96px")
+    mei.page.locator(".grid").click(position={"x": 40 + 2.5 * 96, "y": 24 + 3.5 * 30})
+    expect(mei.page.get_by_label("Go to cell")).to_have_value("C4")
+
+
 def test_what_is_being_typed_when_the_draft_freezes_is_handed_back(team, prices, editing):
     mei = editing(team.mei)
     mei.keys.type("half a thought")
@@ -147,12 +165,7 @@ def test_what_is_being_typed_when_the_draft_freezes_is_handed_back(team, prices,
 
 def test_an_edit_whose_reply_is_lost_is_applied_once(team, prices, editing):
     mei = editing(team.mei)
-
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
-    mei.page.route("**/edit", lose_the_reply, times=2)
+    mei.lose_replies("edit", times=2)
     mei.go("A2")
     mei.page.get_by_label("Insert").select_option(label="1 row above")
     mei.saved()

@@ -1,5 +1,7 @@
 """The way into the app, and what a visitor gets without it."""
 
+import re
+
 from playwright.sync_api import expect
 
 from redraft.client.connection import TRUNK
@@ -33,6 +35,19 @@ def test_a_sign_in_link_works_once_and_strangers_get_only_the_public_files(team,
         second.add_cookies([cookie])
         first.request.post(f"{home}/signout")
         assert second.request.get(home).status == 401
+
+
+def test_the_apps_files_are_compressed_and_kept_only_under_the_name_of_their_content(team, browser):
+    home = team.servers[0].url
+    with browser.new_context() as context:
+        script = re.search(
+            r'src="(static/\w+/main.js)"', context.request.get(team.mei.call("sign-in-link")["url"]).text()
+        )[1]
+        current, other = (context.request.get(f"{home}/{path}") for path in (script, f"static/{'0' * 16}/main.js"))
+        assert (current.headers["content-encoding"], other.headers["cache-control"]) == ("gzip", "no-cache")
+        assert "immutable" in current.headers["cache-control"]
+        context.clear_cookies()
+        assert context.request.get(f"{home}/{script}").status == 401
 
 
 def test_the_app_works_under_a_prefix(mounted, visit):

@@ -53,6 +53,8 @@ class Seed(NamedTuple):
     children: Sequence["Seed"] = ()
 
 
+_decode_node = msgspec.msgpack.Decoder(Node).decode
+
 Thaw = Callable[[Node], Node]
 """Gives a raw node its `props` and `text`."""
 
@@ -94,6 +96,7 @@ class Tree:
         self.writes = 0
         self._thaw = thaw
         self._complete = False
+        self._listed: tuple[int, list[tuple[int, Node]]] = -1, []
         self._stored: dict[int, Node | None] = {}
         self._thawed: dict[int, Node] = {}
         self._children: dict[int, list[int]] = {}
@@ -112,7 +115,7 @@ class Tree:
 
     def peek(self, id: int) -> Node:
         """`stored`, for a node that has to be there."""
-        if (node := self.stored(id)) is None:
+        if (node := self._stored.get(id) or self.stored(id)) is None:
             raise RedraftError("not-found", "That part of the content has been deleted.", "Look it up again.")
         return node
 
@@ -128,12 +131,14 @@ class Tree:
         """Every stored node. Call it before visiting most of them: it is far faster than one at a time."""
         if not self._complete:
             snapshot = self.snapshot()
-            self._stored.update(msgspec.convert(list(snapshot.items(NODES)), list[tuple[int, Node]]))
+            self._stored.update(snapshot.items(NODES, _decode_node))
             for id, runs in snapshot.items(CHILDREN):
                 if id not in self._children:
                     self._expand(id, runs)
             self._complete = True
-        return [(id, node) for id, node in self._stored.items() if node is not None]
+        if self._listed[0] != self.writes:
+            self._listed = self.writes, [(id, node) for id, node in self._stored.items() if node is not None]
+        return self._listed[1]
 
     def kind(self, id: int) -> str:
         return self._kinds.get(id) or self.peek(id).kind
@@ -166,7 +171,8 @@ class Tree:
         waiting = self.children(ROOT)[::-1] if id == ROOT else [id]
         while waiting:
             yield (id := waiting.pop())
-            waiting += reversed(self._family(id))
+            if id in self._children or not self._complete:
+                waiting += reversed(self._family(id))
 
     def plain(self, id: int) -> str:
         """The text of a node and all under it, a line to each paragraph."""
@@ -176,7 +182,8 @@ class Tree:
     def seed(self, id: int) -> Seed:
         """A copy of a subtree, for `add`."""
         node = self.peek(id)
-        return Seed(replace(node, kin=[]) if node.kin else node, [self.seed(child) for child in self._family(id)])
+        children = self._family(id) if id in self._children or not self._complete else ()
+        return Seed(replace(node, kin=[]) if node.kin else node, children and list(map(self.seed, children)))
 
     def add(self, parent: int, new: Node | Seed, index: int | None = None, name: object = None) -> int:
         """Adds at `index` among all the parent's children, or last. Returns the new id.

@@ -11,6 +11,7 @@ from redraft.core.ids import fresh_id
 from redraft.core.order import placed
 from redraft.core.snapshot import Snapshot
 from redraft.core.tree import ROOT, Tree
+from redraft.core.tree_tables import column_text
 from redraft.core.words import differing
 
 _ALIKE = 55
@@ -84,8 +85,8 @@ class _Pairing:
     def __init__(self, dialect: Dialect, base: Tree, olds: list[int], file: Tree, news: list[int]) -> None:
         self.pairs: dict[int, int] = {}
         self._base, self._file, self._olds, self._news = base, file, olds, news
-        self._old = {id: (base.kind(id), base.plain(id)) for id in olds}
-        self._new = {id: (file.kind(id), file.plain(id)) for id in news}
+        self._old = {id: _likeness(base, id) for id in olds}
+        self._new = {id: _likeness(file, id) for id in news}
         self._pair_unique(lambda tree, id: (identity := dialect.identity(tree, id)) and (tree.kind(id), identity))
         self._pair_unique(lambda tree, id: (key := (self._old if tree is base else self._new)[id])[1].strip() and key)
         for step in self._pair_equal, self._pair_alike:
@@ -154,6 +155,10 @@ class _Pairing:
                 short, long = sorted((self._old[old[0]][1].strip(), self._new[new[0]][1].strip()), key=len)
                 if short and long.startswith(short):
                     self.pairs[new[0]] = old[0]
+
+
+def _likeness(tree: Tree, id: int) -> tuple[str, str]:
+    return (kind := tree.kind(id)), column_text(tree, id) if kind == "column" else tree.plain(id)
 
 
 def _unique(keys: dict[int, Hashable]) -> dict[Hashable, int]:

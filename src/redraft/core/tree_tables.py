@@ -22,6 +22,11 @@ def columns_by_key(tree: Tree, table: int) -> dict[object, int]:
     return {tree.node(id).props.get("key"): id for id in tree.children(table, "column")}
 
 
+def column_text(tree: Tree, column: int) -> str:
+    rows, key = tree.children(tree.parent(column), "row"), tree.node(column).props.get("key")
+    return " / ".join(filter(str.strip, (tree.plain(cell) for row in rows for cell in _cells_in(tree, row, key))))
+
+
 def touched_tables(delta: Delta) -> set[int]:
     """Those in which anything differs."""
     found, seen = set(), {ROOT}

@@ -38,6 +38,14 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
+def count_words(text: str) -> int:
+    """As word processors do: each character of a script without spaces is a word."""
+    if text.isascii():
+        return len(text.split())
+    rest, characters = re.subn(f"[{_UNSPACED}]", " ", text)
+    return characters + len(rest.split())
+
+
 def differing(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
     """The stretches that a longest common subsequence leaves out."""
     numbers: dict[Hashable, int] = {}

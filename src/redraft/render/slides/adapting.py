@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from redraft.render.fonts import split_by_face
 from redraft.render.slides.display import PX, Line, Primitive, Run
+from redraft.render.slides.outlines import with_true_outlines
 
 _STRUCK = re.compile(rb'(<a:rPr(?![^>]* spc=)[^>]* strike="(?:sng|dbl)Strike")')
 _MARK = 0.01
 """The engine reports no strikethrough, but does report spacing: this much, in points, stands for it."""
 
-# From Arabic to Myanmar, in UTF-8: letters that join or stack, and are not one em wide.
-_COMPLEX = re.compile(rb"[\xd8-\xdf]|\xe0[\xa0-\xbf]|\xe1[\x80-\x82]")
+# From Hebrew to Myanmar, in UTF-8: letters that are not one em wide, and may join or stack.
+_COMPLEX = re.compile(rb"[\xd6-\xdf]|\xe0[\xa0-\xbf]|\xe1[\x80-\x82]")
 _RUN = re.compile(r"<a:r>(?:<a:rPr([^>]*?)(?:/>|>(.*?)</a:rPr>))?<a:t>([^<]*)</a:t></a:r>", re.DOTALL)
 _FOCUS = re.compile(rb'<a:path path="\w+"><a:fillToRect([^>]*)/></a:path>')
 _RUN_PROPERTIES = re.compile(rb"<a:rPr([^>]*)(?<!/)>(.*?)</a:rPr>", re.DOTALL)
@@ -28,7 +29,7 @@ def adapted(part: bytes) -> bytes:
         part = _STRUCK.sub(rb'\1 spc="1"', part)
     if b"<a:hlinkClick" in part:
         part = _RUN_PROPERTIES.sub(_as_link, part)
-    part = _FOCUS.sub(_as_linear, part)
+    part = with_true_outlines(_FOCUS.sub(_as_linear, part))
     if not part.isascii() and part.startswith(b"<") and _COMPLEX.search(part):
         part = _RUN.sub(_in_fonts_that_have_them, part.decode(errors="replace")).encode()
     return part

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from redraft.render.fonts import EM, Face, find_face
 from redraft.render.scene import Rect
 from redraft.render.slides.display import PX, Glyph, Run
-from redraft.render.text import shape
+from redraft.render.text import shape, starts_right_to_left
 
 # The commonest signs of Wingdings and Symbol, which keep them in a private range.
 SYMBOLS = {
@@ -46,6 +46,10 @@ def letter(run: Run, family: str) -> Lettering:
     baseline = run.glyphs[0].y_offset if run.glyphs else 0
     placed: list[Placed] = []
     missing: set[str] = set()
+    if run.glyphs and run.glyphs[0].x <= run.glyphs[-1].x and starts_right_to_left(run.text):
+        # The engine turns such text round only in a paragraph that is marked as running that way.
+        shaped = shape(run.text.strip(), family, run.bold, run.italic)
+        return Lettering(list(shaped.glyphs), run.font_size_px * PX, run.x * PX, baseline * PX, set(shaped.missing))
     for is_known, group in groupby(run.glyphs, lambda glyph: bool(glyph.glyph_id)):
         glyphs = list(group)
         spots = [

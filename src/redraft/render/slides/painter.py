@@ -162,7 +162,7 @@ class _Painter:
                 with self.scene.group(opacity=0.5 if shadow.blur else 1):
                     self.scene.glyphs(glyphs, size, shadow.color, x + shadow.dx * PX, baseline + shadow.dy * PX)
             self.scene.glyphs(glyphs, size, run.color, x, baseline)
-            for drop in [0.1] * run.underline + [-0.3] * is_struck(run) if glyphs else ():
+            for drop in [0.1] * run.underline + [-0.3] * is_struck(run) if glyphs and run.end > run.start else ():
                 self.scene.rect(Rect(x, baseline + drop * size, run.width * PX, max(0.5, size / 16)), run.color)
 
 

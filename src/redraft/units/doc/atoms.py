@@ -83,13 +83,14 @@ def bookmarks(tree: Tree) -> set[str]:
 
 def bookmarks_in(node: Node) -> dict[str, str]:
     """Name -> id, for those that start in a node."""
-    starts = fragments.find_all(marks_of(node), "w:bookmarkStart")
+    starts = fragments.find_all(text, "w:bookmarkStart") if "<w:bookmarkStart" in (text := marks_of(node)) else ()
     return {markup.attribute(start, "name") or "": markup.attribute(start, "id") or "" for start in starts}
 
 
 def referred_bookmarks(node: Node) -> list[str]:
     """The targets of a paragraph's cross-references and links within the document."""
-    text = markup_of(node)
+    if "nstr" not in (text := markup_of(node)) and "w:anchor" not in text:
+        return []
     names = [found[1] or found[2] for code in instructions(text) if (found := _CROSS_REFERENCE.match(code))]
     links = map(fragments.attributes, fragments.find_all(text, "w:hyperlink"))
     return names + [link.get("w:anchor", "") for link in links if "r:id" not in link]

@@ -20,7 +20,7 @@ NOTES = ("footnote", "endnote", "comment")
 _TAGS = {"table": "w:tbl", "row": "w:tr", "cell": "w:tc", **{kind: f"w:{kind}" for kind in NOTES}}
 _KINDS = {tag: kind for kind, tag in _TAGS.items()}
 _PROPERTIES = {"table": "w:tblPr", "row": "w:trPr", "cell": "w:tcPr"}
-_HEADS = {*_PROPERTIES.values(), "w:tblPrEx"}
+_IS_HEAD = re.compile("<w:(?:tblPr|tblPrEx|trPr|tcPr)[ />]").match
 _MARK_DELETED = re.compile("<w:rPr>(?:<w:ins [^>]*/>)?<w:(?:del|moveFrom) [^>]*/>").search
 _LAST_BLOCK = ("</w:p>", "<w:p/>", "</w:sdt>", "</w:customXml>")
 
@@ -51,8 +51,7 @@ def thaw(node: Node) -> Node:
 
 
 def _read(element: str) -> Seed:
-    name = fragments.name(element)
-    if name == "w:p":
+    if (name := fragments.name(element)) == "w:p":
         return _read_paragraph(element)
     if name in ("w:sdt", "w:customXml"):
         head, content = inline.unwrap(element)
@@ -60,14 +59,14 @@ def _read(element: str) -> Seed:
     if name == "w:sectPr":
         return Seed(Node("section", raw=element))
     # Separators are notes with a type, and hold nothing to edit.
-    if name not in _KINDS or markup.attribute(element, "type") not in (None, "normal"):
+    if name not in _KINDS or (_KINDS[name] in NOTES and markup.attribute(element, "type") not in (None, "normal")):
         return Seed(Node("other", raw=element))
     kind, children = _KINDS[name], fragments.children(element)
-    heads = "".join(child for child in children if fragments.name(child) in _HEADS)
+    heads = "".join([child for child in children if _IS_HEAD(child)])
     if kind == "row" and "<w:del " in heads:
         return Seed(Node("other", raw=element))
     node = Node(kind, raw=fragments.start_tag(element).removesuffix(">").removesuffix("/") + ">" + heads)
-    content = [child for child in children if fragments.name(child) not in _HEADS]
+    content = [child for child in children if not _IS_HEAD(child)]
     if kind == "table":
         return _read_table(node, content)
     seeds = read_blocks(content)
@@ -150,6 +149,8 @@ def _write(seed: Seed) -> str:
 
 def _with_last_paragraph(seeds: Sequence[Seed]) -> str:
     """Word wants a cell, a note or a text box to end with a paragraph."""
+    if seeds and seeds[-1].node.kind == "paragraph":
+        return write_blocks(seeds)
     marks = len(list(takewhile(lambda seed: seed.node.kind == "other", reversed(seeds))))
     blocks, trailing = write_blocks(seeds[: len(seeds) - marks]), write_blocks(seeds[len(seeds) - marks :])
     closed = blocks.endswith(_LAST_BLOCK) or blocks.endswith("/>") or "</w:p>" in trailing

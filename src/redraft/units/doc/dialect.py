@@ -48,8 +48,7 @@ class DocumentDialect(Dialect):
             case "table":
                 return excerpt(" / ".join(self.content(tree, row) for row in places.members(tree, id, "row")), 2000)
             case "column":
-                cells = (cell for cell in tree.walk(tree.parent(id)) if tree.kind(cell) == "cell")
-                return " / ".join(tree.plain(cell) for cell in cells if tree_tables.column_of(tree, cell) == id)
+                return tree_tables.column_text(tree, id)
         return tree.plain(id).strip()
 
     def leader(self, tree: Tree, id: int) -> int | None:

@@ -45,7 +45,10 @@ def gist(fragment: str) -> str:
     """The plain text, without the cost of reading formats."""
     if _HIDES_TEXT(fragment):
         return richtext.plain(read_paragraph(fragment)[1])
-    return "".join(_CHARACTERS[element] if element else _read(text) for text, element in _TEXT.findall(fragment))
+    found = _TEXT.findall(fragment)
+    if not any(element for _, element in found):
+        return _read("".join([text for text, _ in found]))
+    return "".join(_CHARACTERS[element] if element else _read(text) for text, element in found)
 
 
 def write_paragraph(props: Mapping[str, Any], text: RichText) -> str:

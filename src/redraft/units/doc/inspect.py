@@ -1,12 +1,15 @@
 """What `redraft inspect` tells of a document."""
 
+import re
+from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from redraft.core.errors import RedraftError
 from redraft.core.richtext import Format
 from redraft.core.snapshot import Snapshot
 from redraft.core.tree import ROOT, Tree
-from redraft.core.words import excerpt, split_words
+from redraft.core.words import count_words, excerpt
 from redraft.ooxml import fragments
 from redraft.units.doc import atoms, formats, inline, markup, notes, places, sections, tables, toc
 from redraft.units.doc.dialect import DIALECT, link_in
@@ -29,7 +32,7 @@ def document(snapshot: Snapshot) -> dict[str, Any]:
     index = _index(tree, 1, _LISTED)
     reply = {
         "paragraph_count": len(places.members(tree, body, "paragraph")),
-        "word_count": sum(word[0].isalnum() for word in split_words(tree.plain(body))),
+        "word_count": count_words(tree.plain(body)),
         "sections": [sections.describe(sections.settings(tree, id)) for id in sections.holders(tree)[:_LISTED]],
         "outline": [{"paragraph": places.number(tree, id), "level": n, "text": _short(tree, id)} for id, n in outline],
         "paragraphs": index["paragraphs"],
@@ -70,12 +73,26 @@ def table(snapshot: Snapshot, number: str, first_row: str = "1") -> dict[str, An
     id = places.pick(places.members(tree, places.story(tree, "body"), "table"), _number(number), "table")
     start, summary = _number(first_row) - 1, _table_summary(tree, id)
     reply = summary | {"widths": tables.widths(tree, id), "cells": table_values(tree, id, slice(start, start + _PAGE))}
+    reply["headings"] = {"first_row": start + 1, "columns": [str(n + 1) for n in range(summary["columns"])]}
     if start + _PAGE < summary["rows"]:
         reply["more"] = f"See `inspect table {number} {start + _PAGE + 1}` for more rows."
     return reply
 
 
-INSPECTORS = {each.__name__: each for each in (document, paragraphs, paragraph, table)}
+def search(snapshot: Snapshot, *words: str) -> dict[str, Any]:
+    """The paragraphs that hold some words, in any case, with those of tables, headers, notes and comments."""
+    if not (wanted := " ".join(words).strip()):
+        raise RedraftError("usage", "There is nothing to search for.", "Give some words: `inspect search total due`.")
+    tree, find = DIALECT.tree(snapshot), re.compile(re.escape(wanted), re.IGNORECASE).search
+    hits = [(id, found) for id in places.paragraphs_under(tree, ROOT) if (found := find(tree.peek(id).plain))]
+    matches = [{"location": places.location(tree, id), "text": _around(found)} for id, found in hits[:_LISTED]]
+    more = {"more": f"{_LISTED} of {len(hits)} paragraphs are shown."} if len(hits) > _LISTED else {}
+    return {"count": len(hits), "matches": matches} | more
+
+
+INSPECTORS: dict[str, Callable[..., dict[str, Any]]] = {
+    each.__name__: each for each in (document, paragraphs, paragraph, table, search)
+}
 
 
 def runs(tree: Tree, id: int) -> list[dict[str, Any]]:
@@ -129,39 +146,48 @@ def table_values(tree: Tree, id: int, rows: slice = slice(None)) -> list[list[st
 
 
 def _index(tree: Tree, first: int, count: int, whole: bool = False) -> dict[str, Any]:
+    """Unless `whole`, texts are cut short and empty paragraphs left out."""
     ids = places.members(tree, places.story(tree, "body"), "paragraph")
     if whole:
         places.pick(ids, first, "paragraph")
-    entries = [
+    numbered = (pair for pair in enumerate(ids[first - 1 :], first) if whole or _short(tree, pair[1]))
+    entries: list[dict[str, Any]] = [
         {"number": number, **_role(tree, id), "text": tree.peek(id).plain if whole else _short(tree, id)}
-        for number, id in enumerate(ids[first - 1 : first - 1 + max(0, count)], first)
+        for number, id in islice(numbered, max(0, count))
     ]
-    last = first + len(entries) - 1
+    last = entries[-1]["number"] if entries and len(entries) == count else len(ids)
     more = f"Paragraphs {first}-{last} of {len(ids)} are shown; see `inspect paragraphs {last + 1}`."
     return {"paragraphs": entries} | ({"more": more} if last < len(ids) else {})
 
 
 def _role(tree: Tree, id: int) -> dict[str, Any]:
-    styles, props = styles_of(tree), tree.node(id).props
-    listed = styles.list_of(tree, props)
-    style = styles.name(markup.attribute(props.get("w:pStyle")))
-    return {"style": style} | ({"list": f"{listed[2]} {listed[1] + 1}"} if listed else {})
+    listed = (styles := styles_of(tree)).list_at(tree, id)
+    return {"style": styles.name(styles.style_of(tree, id))} | (
+        {"list": f"{listed[2]} {listed[1] + 1}"} if listed else {}
+    )
 
 
 def _short(tree: Tree, id: int) -> str:
-    return excerpt(DIALECT.content(tree, id), 100)
+    return excerpt(tree.peek(id).plain or DIALECT.content(tree, id), 100)
+
+
+def _around(found: re.Match[str]) -> str:
+    start = max(0, found.start() - 40)
+    return "…" * (start > 0) + excerpt(found.string[start:], len(found[0]) + 100)
 
 
 def _table_summary(tree: Tree, id: int) -> dict[str, Any]:
-    siblings = tree.children(tree.parent(id))[: tree.index(id)]
-    previous = next((each for each in reversed(siblings) if tree.kind(each) == "paragraph"), None)
+    if "blocks" not in tree.memo:
+        tree.memo["blocks"] = places.blocks(tree, places.story(tree, "body"))
+    earlier = tree.memo["blocks"][: tree.memo["blocks"].index(id)]
+    previous = next((each for each in reversed(earlier) if tree.kind(each) == "paragraph"), None)
     first_rows = table_values(tree, id, slice(1))
     return {
         "number": places.number(tree, id),
         "after_paragraph": previous and places.number(tree, previous),
         "rows": len(places.members(tree, id, "row")),
         "columns": len(tree.children(id, "column")),
-        "first_row": [excerpt(text or "", 40) for row in first_rows for text in row],
+        "first_row": [excerpt(text, 40) for row in first_rows for text in row if text is not None],
     }
 
 

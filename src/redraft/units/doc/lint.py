@@ -66,15 +66,14 @@ def _faults(tree: Tree) -> list[_Fault]:
 
 def _too_wide(tree: Tree) -> Iterator[_Fault]:
     holders = iter(sections.holders(tree))
-    holder = next(holders)
+    page = sections.page_of(sections.settings(tree, holder := next(holders)))
     for block in places.blocks(tree, places.story(tree, "body")):
-        page = sections.page_of(sections.settings(tree, holder))
         if tree.kind(block) == "table":
             yield from _wide_table(tree, block, page)
         elif "<wp:inline" in atoms.marks_of(tree.peek(block)):
             yield from _wide_image(tree, block, page)
         if block == holder:
-            holder = next(holders, holder)
+            page = sections.page_of(sections.settings(tree, holder := next(holders, holder)))
 
 
 def _wide_table(tree: Tree, id: int, page: sections.Page) -> Iterator[_Fault]:

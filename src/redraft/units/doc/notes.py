@@ -1,12 +1,12 @@
-"""Keeps notes, comments, headers and footers tied to their places when only some of two edits were taken."""
+"""Keeps notes, comments, bookmarks, headers and footers tied to their places when edits are combined or left out."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from redraft.core.changes import Notice
 from redraft.core.snapshot import Snapshot
-from redraft.core.tree import ROOT, Tree
+from redraft.core.tree import NODES, ROOT, Tree, as_node
 from redraft.core.tree_conflicts import quoted
-from redraft.units.doc import atoms, editing, places, sections
+from redraft.units.doc import atoms, editing, markup, places, sections
 from redraft.units.doc.blocks import NOTES
 from redraft.units.doc.dialect import DIALECT
 
@@ -45,6 +45,25 @@ def mend(
         elif homes:
             notices.append(_drop(tree, story))
     return tree.snapshot(), notices
+
+
+def rival_bookmarks(base: Snapshot, trunk: Snapshot, draft: Snapshot) -> list[Notice]:
+    """Warns of each name that the two sides gave to different places."""
+    ours = _new_bookmarks(base, draft)
+    theirs = _new_bookmarks(base, trunk) if ours else {}
+    message = "Trunk and this draft both made a bookmark {}. References to it will lead to whichever comes first."
+    return [
+        Notice("duplicate-bookmark", message.format(name), {"id": paragraph})
+        for name, (id, paragraph) in ours.items()
+        if name in theirs and theirs[name][0] != id
+    ]
+
+
+def _new_bookmarks(base: Snapshot, side: Snapshot) -> dict[str, tuple[str, int]]:
+    """Name -> its own id and that of its paragraph."""
+    nodes = ((id, as_node(new)) for id, _, new in base.changes(side, NODES) if new is not None)
+    marks = ((name, own, id) for id, node in nodes for name, own in atoms.bookmarks_in(node).items())
+    return {name.lower(): (own, id) for name, own, id in marks if markup.TOKEN.match(own)}
 
 
 def every_note(tree: Tree) -> list[int]:

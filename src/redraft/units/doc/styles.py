@@ -54,6 +54,7 @@ class Styles:
             each for each in self.by_id.values() if markup.attribute(each.markup, "default") in ("1", "true", "on")
         ]
         self.normal = next((style.id for style in usual if style.type == "paragraph"), "")
+        self._levels: dict[tuple[str, str | None], int | None] = {}
         self._inherited: dict[tuple[str, str], dict[str, Any]] = {}
 
     def named(self, name: str, type: str | None = None) -> Style | None:
@@ -100,9 +101,12 @@ class Styles:
         """From 1 to 9."""
         style, raw = self.style_of(tree, id), tree.peek(id).raw
         own = tree.node(id).props.get("w:outlineLvl") if raw is None or "<w:outlineLvl" in raw else None
-        if level := own or self.inherited(style, "pPr").get("w:outlineLvl"):
-            return number + 1 if 0 <= (number := markup.integer(level)) < 9 else None
-        return int(found[1]) if (found := _HEADING.fullmatch(self.name(style))) else None
+        if (style, own) not in self._levels:
+            if level := own or self.inherited(style, "pPr").get("w:outlineLvl"):
+                self._levels[style, own] = number + 1 if 0 <= (number := markup.integer(level)) < 9 else None
+            else:
+                self._levels[style, own] = int(found[1]) if (found := _HEADING.fullmatch(self.name(style))) else None
+        return self._levels[style, own]
 
     def list_of(self, tree: Tree, props: Mapping[str, Any]) -> tuple[str, int, str] | None:
         """(list id, level from 0, `bullet` or `number`) for an item of a list."""

@@ -200,7 +200,7 @@ def set_widths(tree: Tree, table: int, sizes: Sequence[float]) -> None:
 def settle(tree: Tree, table: int, sources: Sequence[Tree]) -> None:
     """Word hides the text of a covered cell, and goes by the widths of cells before those of columns."""
     sizes, above = widths(tree, table), dict[tuple[int, int], int]()
-    resized = all(sizes) and any(widths(source, table) != sizes for source in sources)
+    resized = any(widths(source, table) != sizes for source in sources)
     for row in places.members(tree, table, "row"):
         shown = {}
         for id, start, span in slots(tree, row):
@@ -210,7 +210,12 @@ def settle(tree: Tree, table: int, sources: Sequence[Tree]) -> None:
                 _move_content(tree, id, top)
             elif continues(tree, id):
                 tree.set_props(id, {"w:vMerge": tag("vMerge", "restart")})
-            if resized and markup.attribute(tree.node(id).props.get("w:tcW"), "type") == "dxa":
+            respanned = any(source.node(id).props.get("span", 1) != span for source in sources if id in source)
+            if (
+                all(sizes)
+                and (resized or respanned)
+                and markup.attribute(tree.node(id).props.get("w:tcW"), "type") == "dxa"
+            ):
                 tree.set_props(id, {"w:tcW": _width("tcW", sum(sizes[start : start + span]))})
         above = shown
 

@@ -46,8 +46,11 @@ class _Tracker:
     def __init__(self, delta: Delta, author: str) -> None:
         self._delta, self._base, self._draft = delta, delta.base, delta.side
         self._stamp = {"w:author": author, "w:date": inserting.now()}
-        texts = (self._draft.node(id).text or [] for id in delta.changed - delta.deleted)
-        self._kept_atoms = {span.atom for text in texts for span in text}
+        ids = delta.changed | {each for id in delta.moved for each in delta.side.walk(id)}
+        self._old_atoms, self._kept_atoms = (
+            {span.atom for id in ids if id in tree for span in tree.node(id).text or []}
+            for tree in (self._base, self._draft)
+        )
         self._copied_notes: dict[int, list[Seed]] = {}
 
     def story(self, id: int) -> Seed:
@@ -213,6 +216,9 @@ class _Tracker:
             atom = span.atom or ""
             if "<w:comment" in atom:
                 yield from [span] * (fate == "ins")
+            elif atom.startswith(("<w:del ", "<w:moveFrom ")):
+                # Someone else's deletion stays where the base has it, and so comes back there.
+                yield from [span] * (fate == "del" or atom not in self._old_atoms)
             elif span.text or _in_run(span):
                 own = self._with_own_note(atom) if atom and fate == "del" else span.atom
                 yield replace(span, format={**span.format, "fate": fate}, atom=own)

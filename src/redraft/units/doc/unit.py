@@ -40,8 +40,10 @@ class DocumentType:
         return read_package(blank_package(), pages)
 
     def read(self, source: Source, pages: Pages) -> tuple[Snapshot, list[Notice]]:
-        tree = DIALECT.tree(read_package(Package.unzip(source.data), pages))
-        toc.note_current(tree)
+        package = Package.unzip(source.data)
+        tree = DIALECT.tree(read_package(package, pages))
+        if b"TOC" in package.read(package.main_part).replace(b"\0", b""):
+            toc.note_current(tree)
         return tree.snapshot(), []
 
     def reread(self, source: Source, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
@@ -84,6 +86,7 @@ class DocumentType:
         if arbiter.conflicts:
             merged, notices = notes.mend(merged, [trunk, draft])
             arbiter.warnings += notices
+        arbiter.warnings += notes.rival_bookmarks(base, trunk, draft)
         return merged
 
     def draw(self, snapshot: Snapshot, scope: Scope) -> list[Picture]:

@@ -65,6 +65,12 @@ class Carrier:
         }
         return parts | {name: markup.encode() for name, markup in spine.items()}
 
+    def design_parts(self, id: int) -> tuple[str | None, str | None, str | None]:
+        """The layout, master and theme behind a node."""
+        layout = self._deck.layout(id)
+        master = self.package.related(layout.part, "slideMaster") if layout else None
+        return layout.part if layout else None, master, self.package.related(master, "theme") if master else None
+
     def _listed(self, kinds: dict[str, str]) -> list[Relationship]:
         numbered = enumerate(kinds.items())
         return [Relationship(f"own{at}", self._deck.link_type(kind), name, False) for at, (name, kind) in numbered]

@@ -1,6 +1,5 @@
 """Slides as pictures. Each is remembered by its content."""
 
-import re
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.ids import digest
 from redraft.core.memo import remembered
 from redraft.core.snapshot import Snapshot
-from redraft.ooxml import fragments, xml
+from redraft.ooxml import xml
 from redraft.render.picture import Box, Picture
 from redraft.render.scene import Rect, Scene
 from redraft.render.slides.display import Primitive
@@ -21,16 +20,14 @@ from redraft.units.protocol import Scope
 from redraft.units.slide import geometry
 from redraft.units.slide.carrier import Carrier
 from redraft.units.slide.charts import chart_link, chart_root
-from redraft.units.slide.deck import NUMBER, PLACEHOLDER, Deck, slide_digests
+from redraft.units.slide.deck import NUMBER, Deck, slide_digests
 from redraft.units.slide.dialect import location
-from redraft.units.slide.flat import Props, under, whole
+from redraft.units.slide.flat import whole
 from redraft.units.slide.objects import what_it_is
 from redraft.units.slide.origin import ORIGIN
+from redraft.units.slide.spelling_out import spelled_out
 from redraft.units.slide.theme import THEME
 
-_STYLE_FILL = re.compile(r'<a:fillRef idx="([1-3])">(<a:\w+Clr .+?)</a:fillRef>', re.DOTALL)
-_STYLE_FONT = re.compile(r'<a:fontRef idx="(major|minor)"')
-_STYLE_COLOR = re.compile(r'<a:schemeClr val="phClr"(?:/>|>(.*?)</a:schemeClr>)', re.DOTALL)
 _SPARE_NUMBERS = 2_100_000_000
 _LONGEST_STRIDE = 16
 _PRIMITIVE_BYTES = 4_000
@@ -48,6 +45,7 @@ class Drawer:
         self.deck = Deck(snapshot)
         self.design = snapshot.fingerprint(ORIGIN), snapshot.fingerprint(THEME)
         self._keys: dict[int, str] = {}
+        self._numbers: dict[int, list[int]] = {}
         self._chosen: set[int] = set()
         self._ahead: dict[int, LaidOut] = {}
         self._next_page, self._stride = 0, 1
@@ -119,6 +117,8 @@ class Drawer:
 
     def _prepared(self, slide: int) -> list[int]:
         """Changes a slide to suit the engine, and returns its shapes' numbers. This tree is never saved."""
+        if slide in self._numbers:
+            return self._numbers[slide]
         deck, numbers = self.deck, dict[int, None]()
         self.key(slide)
         for shape in deck.all_shapes(slide):
@@ -126,8 +126,8 @@ class Drawer:
             if number in numbers or not 0 < number < _SPARE_NUMBERS:
                 deck.set_props(shape, {NUMBER: str(number := _SPARE_NUMBERS + len(numbers))})
             numbers[number] = None
-            deck.set_props(shape, self._styled(shape) | _styled_font(deck.props(shape)))
-        return list(numbers)
+            deck.set_props(shape, spelled_out(deck, shape, self._carrier))
+        return self._numbers.setdefault(slide, list(numbers))
 
     def _paint(self, slide: int) -> Picture:
         deck, origin = self.deck, self.deck.origin
@@ -157,7 +157,7 @@ class Drawer:
             link, root = chart_link(deck, deck.props(shape)), chart_root(deck, deck.props(shape))
         except RedraftError:
             return None
-        layout, master, part = self._design_parts(shape)
+        layout, master, part = self._carrier.design_parts(shape)
         own = next(
             (each for each in map(deck.link, link.inner.values()) if each and each.kind == "themeOverride"), None
         )
@@ -165,38 +165,3 @@ class Drawer:
         maps = (package.parse(name).iter("{*}overrideClrMapping", "{*}clrMap") for name in (layout, master) if name)
         colors = next((dict(each.items()) for found in maps for each in found), None)
         return draw_chart(root, theme, max(box.width, 1), max(box.height, 1), colors)
-
-    def _design_parts(self, id: int) -> tuple[str | None, str | None, str | None]:
-        """The layout, master and theme behind a node."""
-        package, layout = self._carrier.package, self.deck.layout(id)
-        master = package.related(layout.part, "slideMaster") if layout else None
-        return layout.part if layout else None, master, package.related(master, "theme") if master else None
-
-    def _styled(self, shape: int) -> Props:
-        """Spells out the fill of a shape's style where the engine would not use it.
-
-        It puts a layout's fill before a placeholder's own style, and draws no gradient that lists no colours.
-        """
-        props = self.deck.props(shape)
-        fill = props.get("spPr/fill", "")
-        is_missed = (fill.startswith("<a:gradFill") and "<a:gs " not in fill) or (PLACEHOLDER in props and not fill)
-        if not is_missed or not (found := _STYLE_FILL.search(props.get("style", ""))):
-            return {}
-        theme, color = self._design_parts(shape)[2], found[2]
-        markup = fragments.canonical(self._carrier.package.parse(theme)) if theme else ""
-        styles = fragments.children(fragments.find(markup, "a:fillStyleLst"))[int(found[1]) - 1 :]
-        if not styles or not styles[0].startswith("<a:gradFill"):
-            return {"spPr/fill": f"<a:solidFill>{color}</a:solidFill>"}
-        tag, attributes, own = fragments.name(color), fragments.attributes(color), fragments.inner(color)
-        fill = _STYLE_COLOR.sub(lambda used: fragments.element(tag, attributes, own + (used[1] or "")), styles[0])
-        return {"spPr/fill": fill}
-
-
-def _styled_font(props: Props) -> Props:
-    """The engine also puts the deck's default font before that of a shape's style."""
-    found = _STYLE_FONT.search(props.get("style", ""))
-    if not found or PLACEHOLDER in props or props.get("txBody/lstStyle", "<a:lstStyle/>") != "<a:lstStyle/>":
-        return {}
-    font = f'<a:defRPr><a:latin typeface="+{"mj" if found[1] == "major" else "mn"}-lt"/></a:defRPr>'
-    levels = "".join(f"<a:lvl{level}pPr>{font}</a:lvl{level}pPr>" for level in range(1, 10))
-    return {"txBody/lstStyle": f"<a:lstStyle>{levels}</a:lstStyle>"} if under(props, "txBody") else {}

@@ -1,5 +1,7 @@
 """Slides coming from layouts and from one another."""
 
+from collections import Counter
+
 from redraft.core import richtext
 from redraft.core.errors import RedraftError
 from redraft.core.tree import ROOT, Node, Seed
@@ -11,19 +13,18 @@ from redraft.units.slide.notes import EMPTY_TREE, read_notes
 from redraft.units.slide.origin import FOOTERS, Layout, Slot, family
 from redraft.units.slide.paragraphs import raw_paragraph
 
+_FOOTER_NAMES = {"ftr": "Footer", "dt": "Date", "sldNum": "Slide Number"}
 _TEXT_SLOTS = ("obj", "body", "subTitle")
 
 
 def find_layout(deck: Deck, which: str | int | None) -> Layout:
-    """By default, the first that has a title and one placeholder for content."""
+    """By default, of those with a title and one placeholder for content, the one that most slides have."""
     layouts = deck.origin.layouts
     if which is None:
-        usual = (
-            each
-            for each in layouts
-            if sorted(slot.type for slot in each.slots if slot.type in ("title", "obj", "body")) == ["obj", "title"]
-        )
-        found = next(usual, next(iter(layouts[1:] or layouts), None))
+        roles = ([slot.type for slot in each.slots if slot.type not in FOOTERS] for each in layouts)
+        usual = [each for each, types in zip(layouts, roles, strict=True) if sorted(types) == ["obj", "title"]]
+        uses = Counter(deck.props(slide)["_layout"] for slide in deck.slides() if usual[1:])
+        found = max(usual or layouts[1:2] or layouts, key=lambda each: uses[each.name], default=None)
     elif isinstance(which, str):
         found = next((each for each in layouts if each.name.casefold() == which.casefold()), None)
     else:
@@ -65,8 +66,8 @@ def add_placeholder(deck: Deck, slide: int, slot: Slot, paragraphs: list[Seed] |
         "txBody/lstStyle": "<a:lstStyle/>",
     }
     props["nv/kind"] = '<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>'
-    if slot.name and slot.name not in map(deck.name, deck.shapes(slide)):
-        props[NAME] = slot.name
+    if (name := _FOOTER_NAMES.get(slot.type, slot.name)) and name not in map(deck.name, deck.shapes(slide)):
+        props[NAME] = name
     return deck.add(slide, Seed(Node("shape", props), paragraphs or [Seed(raw_paragraph("<a:p/>"))]))
 
 

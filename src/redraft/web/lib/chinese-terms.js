@@ -4,6 +4,7 @@
 export const ERRORS = {
   "already-exists": "這個名稱已經有人使用。",
   conflict: "有人改了同一個地方。",
+  damaged: "儲存的內容已損壞。",
   internal: "Redraft 發生非預期的錯誤，內容沒有變動。",
   "invalid-argument": "無法套用這項輸入。",
   "invalid-file": "無法讀取這個檔案。",
@@ -21,16 +22,26 @@ export const ERRORS = {
 export const NOTICES = {
   "ambiguous-date": "日期的年月日順序不明確，因此保留為文字。",
   "ambiguous-number": "數字的小數點不明確，因此保留為文字。",
+  "cell-unmerged": "合併的儲存格涵蓋的欄數變少了。",
+  "chart-workbook-replaced": "圖表背後的活頁簿現在只剩下數值。",
+  "design-kept": "保留了原本的版面設計。",
+  "dropped-with-its-place": "有些內容所在的位置已刪除，因此一併移除。",
+  "formatting-kept": "保留了原本的部分格式。",
   "formula-as-text": "以等號開頭的內容已存成文字。",
   "guarded-text": "部分文字已加上引號，以免被當成公式。",
   "macros-dropped": "巨集沒有寫入這個檔案。",
   "missed-row": "一方新增的列，可能沒有算進另一方的公式。",
   "not-copied": "部分內容沒有複製。",
+  "not-replaced": "部分文字沒有被取代。",
+  "not-taken": "檔案中的部分變更沒有匯入。",
+  "older-base": "這個檔案是和較早的版本比對的。",
   "one-sheet": "這種格式只能包含一張工作表。",
   "outdated-contents": "目錄需要更新。",
   "pivot-not-refreshed": "樞紐分析表尚未重新整理。",
+  "same-name": "已經有同名的檔案。",
   "shared-row": "主線和草稿填寫了同一列的不同儲存格。",
   "stale-read": "草稿參考的內容，之後在主線上被改過。",
+  untracked: "部分變更無法以追蹤修訂呈現。",
 };
 
 /** Numbered things in a location. @type {Record<string, string>} */
@@ -150,6 +161,8 @@ export const RULES = {
   "broken-reference": "交互參照失效",
   "chart-off-page": "圖表超出頁面",
   "constant-among-formulas": "公式之間夾著常數",
+  "drawing-covers-cells": "圖表或圖片遮住儲存格",
+  "drawings-overlap": "圖表或圖片互相重疊",
   "empty-placeholder": "版面配置區是空的",
   "formula-as-text": "公式被存成文字",
   "formula-error": "公式錯誤",

@@ -3,7 +3,7 @@
 import { call, isOutage, pause } from "./api.js";
 import { useLoad, useRerender } from "./hooks.js";
 import { prepare } from "./picture.js";
-import { useLayoutEffect, useRef } from "./preact.js";
+import { useLayoutEffect, useRef, useState } from "./preact.js";
 
 export const PIXELS_PER_POINT = 4 / 3;
 /** The least is more than can be in sight at once. */
@@ -89,11 +89,13 @@ export function usePieces(wanted) {
 
 /**
  * The panes with their outlines. Newer content replaces the old only when all that is in sight has arrived, so
- * nothing flickers, and the revision that an edit is based on is the one on the screen.
+ * nothing flickers, and the revision that an edit is based on is never newer than the screen. Meanwhile, `incoming`
+ * is the frame of which some has arrived.
  * @template Outline @param {Pane[]} panes @param {(frame: (Pane & {outline: Outline})[]) => Wanted[]} inSight
  * @param {Fields} query for the outlines
  */
 export function useFrame(panes, inSight, query = {}) {
+  const [incoming, setIncoming] = useState(/** @type {(Pane & {outline: Outline})[]} */ ([]));
   const { value, error } = useLoad(panes.map((pane) => pieceOf(pane.source, query).key).join(), async () => {
     const frame = await Promise.all(
       panes.map(async (pane) => {
@@ -103,11 +105,17 @@ export function useFrame(panes, inSight, query = {}) {
         return { ...pane, outline: /** @type {Outline} */ (piece.view) };
       }),
     );
-    await Promise.all(inSight(frame).map((wanted) => fetchPiece(wanted).loading));
+    const known = pictures();
+    const arrivals = inSight(frame).map(async (wanted) => {
+      const piece = fetchPiece(wanted);
+      await piece.loading;
+      if (piece.picture && !known.has(piece.picture) && arrivals.length > 1) setIncoming([...frame]);
+    });
+    await Promise.all(arrivals);
     return frame;
   });
   const current = (/** @type {Pane} */ shown, /** @type {number} */ index) =>
     [panes[index], ...panes].find((pane) => pane?.source.key === shown.source.key);
   const frame = value?.map((shown, index) => Object.assign(shown, current(shown, index)));
-  return { frame, error: frame && isOutage(error) ? undefined : error };
+  return { frame, incoming, error: frame && isOutage(error) ? undefined : error };
 }

@@ -8,8 +8,8 @@ import { Pending } from "../lib/widgets.js";
 import { useZoom } from "../lib/zoom.js";
 import { Panes, placeIn } from "../review/panes.js";
 import { useExtent } from "./extent.js";
-import { boxesOn, PageView, pageOf, pagePiece, rectOf, scaled } from "./page.js";
-import { ParagraphEditor } from "./paragraph-editor.js";
+import { boxesOn, PageView, pageOf, pagePiece, rectOf } from "./page.js";
+import { useOverlays } from "./paragraph-overlays.js";
 
 /** Between pages, in points; and beside one, with room for a scroll bar, in pixels. */
 const GAP = 15;
@@ -140,8 +140,9 @@ export function DocumentView({ panes, focus, submit, onPick }) {
     if (column) level(column);
   }, [frame?.map((pane) => pane.outline.pages.length).join(), scale]);
 
+  const newest = panes.at(-1)?.revision ?? 0;
   const content = (/** @type {PagedPane} */ pane) =>
-    html`<${Pages} ...${{ pane, columns, scale, selected, setSelected }} isLast=${pane === frame?.at(-1)} onScroll=${level} onEnd=${extent.readOn}
+    html`<${Pages} ...${{ pane, newest, columns, scale, selected, setSelected }} isLast=${pane === frame?.at(-1)} onScroll=${level} onEnd=${extent.readOn}
       submit=${pane.revision ? submit : null} onPick=${pane === frame?.at(-1) ? onPick : null} />`;
   return html`<div class="viewer document" ref=${viewer}>
     ${submit && html`<p class="format-bar muted">${t("Click a paragraph to edit it. It is saved when you leave it.")}</p>`}
@@ -150,10 +151,10 @@ export function DocumentView({ panes, focus, submit, onPick }) {
 }
 
 /**
- * @param {{pane: PagedPane, columns: Map<boolean, Column>, scale: number, isLast: boolean, onScroll: (column: Column) => void,
+ * @param {{pane: PagedPane, newest: number, columns: Map<boolean, Column>, scale: number, isLast: boolean, onScroll: (column: Column) => void,
  *   onEnd: (pane: PagedPane) => void, selected: number | null, setSelected: (id: number) => void, submit: Submit | null, onPick: ViewerProps["onPick"] | null}} props
  */
-function Pages({ pane, columns, scale, isLast, onScroll, onEnd, selected, setSelected, submit, onPick }) {
+function Pages({ pane, newest, columns, scale, isLast, onScroll, onEnd, selected, setSelected, submit, onPick }) {
   const scroller = useElement();
   const rerender = useRerender();
   const { height } = useSize(scroller);
@@ -173,8 +174,10 @@ function Pages({ pane, columns, scale, isLast, onScroll, onEnd, selected, setSel
   const { tops = [], inSight = [] } = column?.measure() ?? {};
   usePieces(inSight.map((page) => pagePiece(pane, page)));
   const { pages, more } = pane.outline;
-  useLayoutEffect(() => void (column && column.element.scrollTop + height + OVERSCAN > tops[pages.length] && onEnd(pane)));
-  const { open, editor } = useParagraphEditor(pane, submit, scale, tops);
+  useLayoutEffect(
+    () => void (column && column.element.scrollTop + height + OVERSCAN > tops[pages.length] && onEnd(pane)),
+  );
+  const { open, overlays } = useOverlays(pane, newest, submit, scale, tops);
 
   const home = pageOf(pane, selected === null ? null : { id: selected });
   const location = home && pane.revision && boxesOn(pane, home).find((box) => box.id === selected)?.location;
@@ -207,58 +210,7 @@ function Pages({ pane, columns, scale, isLast, onScroll, onEnd, selected, setSel
         </div>`,
       )}</div>
       ${more && html`<div class="empty" style=${{ top: tops.at(-1) }}><span class="muted">${t("Loading")}…</span></div>`}
-      ${editor}
+      ${overlays}
     </div>
   </div>`;
-}
-
-/** The open editor, over its paragraph; after it, what was typed, until the page has been drawn again.
- * @param {PagedPane} pane @param {Submit | null} submit @param {number} scale @param {number[]} tops */
-function useParagraphEditor(pane, submit, scale, tops) {
-  const [opened, setOpened] = useState(
-    /** @type {{box: Box, siblings: Box[], revision: number, point?: object} | null} */ (null),
-  );
-  const [saving, setSaving] = useState(/** @type {{box: Box, text: string, until: number} | null} */ (null));
-  const lastStyles = useRef(/** @type {Map<number, Fields>} */ (new Map())).current;
-  const isSaving = saving !== null && saving.until > (pane.revision ?? Infinity);
-
-  /** Others' edits may move the paragraph, or take it away. @param {Box} box */
-  function styleOver({ id, size = 11 }) {
-    const page = pageOf(pane, { id });
-    const rect = page && rectOf(boxesOn(pane, page), id);
-    if (rect) {
-      const { left, top, width, height } = scaled(rect, scale);
-      lastStyles.set(id, { left, top: top + tops[page.page - 1], width, minHeight: height, fontSize: size * scale });
-    }
-    return lastStyles.get(id);
-  }
-
-  /** @param {Box} box @param {object} [point] */
-  function open(box, point) {
-    const { revision, outline } = pane;
-    if (!submit || !revision || !box.path || box.text === null || (isSaving && saving.box.id === box.id)) return;
-    setOpened({ box, revision, point, siblings: outline.pages.flatMap((page) => boxesOn(pane, page)) });
-  }
-
-  /** @param {Box} box @returns {(byKey: boolean, saved: Promise<number | null> | null, text: string) => void} */
-  const closer = (box) => async (byKey, saved, text) => {
-    setOpened((current) => (current?.box === box ? null : current));
-    if (byKey)
-      /** @type {HTMLElement | undefined} */ (
-        [...document.querySelectorAll(`.box[data-id="${box.id}"]`)].at(-1)
-      )?.focus();
-    if (!saved) return;
-    setSaving({ box, text, until: Infinity });
-    const until = (await saved) ?? 0;
-    setSaving((current) => (current?.box === box ? { box, text, until } : current));
-  };
-
-  const editor = html`
-    ${isSaving && html`<div class="text-editor saving" style=${styleOver(saving.box)}><div class="text">${saving.text}</div></div>`}
-    ${
-      opened &&
-      submit &&
-      html`<${ParagraphEditor} key=${opened.box.id} ...${opened} style=${styleOver(opened.box)} submit=${submit} onClose=${closer(opened.box)} />`
-    }`;
-  return { open, editor };
 }

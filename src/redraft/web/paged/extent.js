@@ -5,8 +5,7 @@ import { useRef } from "../lib/preact.js";
 import { placeIn } from "../review/panes.js";
 import { pageOf } from "./page.js";
 
-const LEAST_PAGES = 3;
-const PAGES_AHEAD = 1;
+const FIRST_PAGES = 2;
 const GROWTH = 2;
 
 /** @typedef {import("./page.js").PagedPane} PagedPane */
@@ -20,7 +19,7 @@ export function useExtent(panes, lastInSight) {
   const held = useRef({ content: "", query: { pages: 0, reach: /** @type {number[]} */ ([]) } }).current;
   const content = panes.map((pane) => pane.source.key).join();
   if (held.content !== content) {
-    Object.assign(held, { content, query: { pages: Math.max(LEAST_PAGES, lastInSight + PAGES_AHEAD), reach: [] } });
+    Object.assign(held, { content, query: { pages: lastInSight || FIRST_PAGES, reach: [] } });
   }
 
   /** @param {typeof held.query} query */

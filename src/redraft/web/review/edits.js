@@ -7,7 +7,7 @@ import { textOf } from "../lib/input.js";
 import { html, useLayoutEffect, useState } from "../lib/preact.js";
 import { toast } from "../lib/toasts.js";
 import { Button } from "../lib/widgets.js";
-import { errorText, locationText } from "../lib/wording.js";
+import { errorText, locationText, noticeText } from "../lib/wording.js";
 
 /** They outlive the screens, so that leaving one loses neither an edit nor its undo. @type {Map<string, Outbox>} */
 const outboxes = new Map();
@@ -87,6 +87,7 @@ class Outbox {
   async #send(operation, fields) {
     const reply = await callUntilAnswered(`${this.path}/${operation}`, { ...fields, key: newKey() });
     this.revision = Math.max(this.revision, reply.revision);
+    for (const warning of reply.warnings) toast(noticeText(warning));
     return reply;
   }
 

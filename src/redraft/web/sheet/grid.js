@@ -4,7 +4,7 @@ import { useElement, useRerender, useSize } from "../lib/hooks.js";
 import { clamp, drag } from "../lib/input.js";
 import { Picture } from "../lib/picture.js";
 import { html, useLayoutEffect, useMemo, useState } from "../lib/preact.js";
-import { PIXELS_PER_POINT, peek, usePieces } from "../lib/views.js";
+import { PIXELS_PER_POINT, usePieces } from "../lib/views.js";
 import { errorText } from "../lib/wording.js";
 import { MarkBox } from "../review/marks.js";
 import {
@@ -252,7 +252,7 @@ function Cells({ layout, rows, columns, placed, typed, selected }) {
       bottom: Math.min(bottom, sight.bottom + 1),
       right: Math.min(right, sight.right + 1),
     });
-  const tiles = layout.tiles(rows, columns).map((tile) => ({ ...tile, ...peek(tile.piece) }));
+  const tiles = layout.tiles(rows, columns).map((tile) => ({ ...tile, ...layout.newest(tile.piece) }));
   const scale = PIXELS_PER_POINT * layout.zoom;
   /** @type {CellContent[]} */
   const doubtful = tiles.flatMap(

@@ -13,6 +13,9 @@ const LEAST_SCROLLING_PIXELS = 80;
 /** @typedef {[number, number]} Lines first and last */
 
 export class Layout {
+  /** @type {Source | undefined} */
+  #newer;
+
   /** @param {Source} source @param {SheetOutline} sheet */
   constructor(source, sheet, zoom = 1) {
     this.zoom = zoom;
@@ -21,6 +24,20 @@ export class Layout {
     this.rows = new Axis(sheet.row_heights, TILE.height, zoom);
     this.columns = new Axis(sheet.column_widths, TILE.width, zoom);
     this.headerWidth = Math.max(40, 16 + 8 * String(sheet.rows + 100).length);
+  }
+
+  /** A newer version's tiles are shown as they arrive, if its cells lie the same. @param {Source} source @param {BookOutline} book */
+  expect(source, book) {
+    const own = JSON.stringify(this.sheet);
+    this.#newer = book.sheets.some((sheet) => sheet.id === this.sheet.id && JSON.stringify(sheet) === own)
+      ? source
+      : undefined;
+  }
+
+  /** @param {import("../lib/views.js").Wanted} tile */
+  newest(tile) {
+    const early = this.#newer && peek(pieceOf(this.#newer, tile.query));
+    return early?.picture ? early : peek(tile);
   }
 
   /** @param {Layout} other */

@@ -52,7 +52,7 @@ export function SheetView({ panes, focus, submit, onPick }) {
   const [chosen, setChosen] = useState(/** @type {number | null} */ (null));
   const scrolls = useRef(/** @type {Map<number | undefined, Scroll>} */ (new Map())).current;
   const shown = useRef(/** @type {{id?: number, zoom?: number, reached?: Focus | null}} */ ({})).current;
-  const { frame, error } = useFrame(panes, (/** @type {BookPane[]} */ next) => {
+  const { frame, incoming, error } = useFrame(panes, (/** @type {BookPane[]} */ next) => {
     const viewport = scrolls.get(shown.id)?.viewport;
     return viewport ? layoutsOf(next, shown.id, shown.zoom).flatMap((layout) => layout?.piecesIn(viewport) ?? []) : [];
   });
@@ -76,6 +76,10 @@ export function SheetView({ panes, focus, submit, onPick }) {
   const content = [frame?.map((pane) => pane.source.key).join(), sheet?.id];
   const [zoom, zoomControl] = useZoom(useMemo(() => suitableZoom(frame ?? [], sheet?.id, width), [...content, width]));
   const layouts = useMemo(() => layoutsOf(frame ?? [], sheet?.id, zoom), [...content, zoom]);
+  layouts.forEach((layout, index) => {
+    const next = incoming[index];
+    if (frame && (next?.revision ?? 0) > (frame[index].revision ?? Infinity)) layout?.expect(next.source, next.outline);
+  });
   Object.assign(shown, { id: sheet?.id, zoom });
   useLayoutEffect(() => {
     if (!goal) return;

@@ -54,6 +54,10 @@ class Container(Part):
     def get_text(self) -> str:
         """All its text, a line to each paragraph, tables included, as with tracked changes accepted.
 
+        To hand a draft's edits to someone as Word's tracked changes, run `redraft export --tracked`.
+
+        Also: track changes, revisions, redline
+
         >>> "第三季" in document.get_text()
         True
         """

@@ -24,6 +24,11 @@ class Paragraph(Characters):
         return places.location(self._tree, self._id)
 
     @property
+    def number(self) -> int:
+        """Its position among the paragraphs of the body, or of its cell, header or note."""
+        return places.number(self._tree, self._id)
+
+    @property
     def heading_level(self) -> int | None:
         """From 1 to 9 for a heading, else None."""
         return styles_of(self._tree).heading_level(self._tree, self._id)

@@ -83,6 +83,8 @@ class Adding(NodeProxy):
         if fill is not None:
             props["spPr/fill"] = formats.fill_markup(fill)
             color = color or self._ink_on(fill)
+        elif color is None and "brace" not in kind and (ink := self._ink_on("accent1")) != _WHITE:
+            color = ink
         format = formats.character_changes(font_size=font_size, color=color)
         paragraphs = new_shapes.paragraphs(text, format, {"pPr/@algn": "ctr"})
         return self._shape(self._add("shape", kind.replace("_", " ").title(), props, paragraphs))

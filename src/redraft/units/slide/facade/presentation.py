@@ -71,7 +71,7 @@ class Presentation(DeckProxy):
     ) -> Slide:
         """Add a slide with the empty placeholders of a layout, given by name or by number from 1.
 
-        The default layout has a title and content. The slide goes last, unless it is to have `position`.
+        The default is the deck's usual title and content. The slide goes last, unless it is to have `position`.
 
         Also: new slide, insert a slide
 

@@ -15,6 +15,7 @@ _RULES = (
     layout.hidden,
     legibility.low_contrast,
     legibility.tiny,
+    legibility.broken_words,
     legibility.missing_glyphs,
     shapes.empty_placeholders,
     shapes.stretched_images,

@@ -54,7 +54,7 @@ def overlaps(stage: Stage) -> Iterator[Finding]:
         ]
         if len(hit) >= min(_GLYPHS_THAT_SHOW, len(top.glyphs), len(under.glyphs)) and not _is_shadow(under, top):
             message = f"“{top.words}” is printed over “{under.words}” of {stage.name(under.layer)}."
-            fix = f"Move it {under.bounds.bottom - top.bounds.top + 6:.0f} pt down, or shorten one of the two."
+            fix = _way_clear(top.bounds, under.bounds, stage.page)
             yield stage.finding(
                 "text-overlaps-text", top.shape, message, union(hit), fix, under.shape, characters=len(hit)
             )
@@ -106,6 +106,20 @@ def _containers(stage: Stage, text: Text) -> Iterator[tuple[Rect, Rect, float, s
     # A box that nobody sees matters once a good part of the text falls out of it, unless it grows with them.
     if "spAutoFit" not in stage.deck.props(text.shape or 0).get("txBody/bodyPr/fit", "") and len(own.lines) > 1:
         yield upright._replace(left=own.box.left, width=0), own.box, max(size * 1.3, own.box.height / 3), "its box"
+
+
+def _way_clear(ink: Rect, other: Rect, page: Rect) -> str:
+    """The shortest move that parts two texts and stays on the slide."""
+    moves = (
+        (other.bottom - ink.top, "down", page.bottom - ink.bottom),
+        (ink.bottom - other.top, "up", ink.top),
+        (other.right - ink.left, "right", page.right - ink.right),
+        (ink.right - other.left, "left", ink.left),
+    )
+    possible = sorted((distance + 6, way) for distance, way, room in moves if distance + 6 <= room)
+    if not possible:
+        return "Shorten one of the two, or make it smaller."
+    return "Move it {:.0f} pt {}, or shorten one of the two.".format(*possible[0])
 
 
 def _excess(ink: Rect, box: Rect, across: bool) -> tuple[float, float]:

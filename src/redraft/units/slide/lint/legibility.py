@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from redraft.core.words import excerpt
@@ -15,6 +16,7 @@ from redraft.units.slide.origin import FOOTERS
 _LEAST_CONTRAST = {28: 1.8, 18: 2.2, 0: 2.6}
 """From each font size up. Below what accessibility asks for, as these are for text that anyone strains at."""
 _OUTLINE = re.compile(r"<a:ln[ >][^/]*<a:(?:solid|grad)Fill")
+_WORD = re.compile("[0-9A-Za-zÀ-ӿ$€£%.,]+")
 _SAMPLES = 5
 _SMALLEST = 9
 _SMALLEST_FOOTER = 7
@@ -55,6 +57,20 @@ def tiny(stage: Stage) -> Iterator[Finding]:
             yield stage.finding(
                 "tiny-text", text.shape, message, box, "Make it 12 pt or more, or move it to the notes.", font_size=size
             )
+
+
+def broken_words(stage: Stage) -> Iterator[Finding]:
+    for text in stage.texts:
+        runs = ([run for run in line.runs if run.end > run.start] for line in text.primitive.lines)
+        lines = [("".join(run.text for run in line), line) for line in runs if line]
+        for (upper, above), (lower, below) in pairwise(lines):
+            # Only a word that fills its whole line is ever broken.
+            head, tail = _WORD.fullmatch(upper), _WORD.match(lower)
+            if head and tail and above[-1].end == below[0].start and text.bounds.meets(stage.page):
+                word, fix = head[0] + tail[0], "Make its shape or column wider, or the text smaller."
+                message = f"“{excerpt(word, 40)}” is too long for its line, and breaks after “{excerpt(head[0], 40)}”."
+                yield stage.finding("broken-word", text.shape, message, text.bounds, fix, word=word)
+                break
 
 
 def missing_glyphs(stage: Stage) -> Iterator[Finding]:
