@@ -102,11 +102,10 @@ def _catalogue() -> list[_Indexed]:
     sources = [*package.glob("runtime/*.py"), *package.glob("units/*/facade/*.py")]
     stamp = max(source.stat().st_mtime_ns for source in sources)
     path = platformdirs.user_cache_path("redraft") / f"facade-{zlib.crc32(bytes(package)):08x}.json"
-    catalogue: list[_Indexed]
     with suppress(OSError, ValueError):
-        cached_stamp, catalogue = json.loads(path.read_bytes())
-        if cached_stamp == stamp:
-            return catalogue
+        cached: tuple[int, list[_Indexed]] = json.loads(path.read_bytes())
+        if cached[0] == stamp:
+            return cached[1]
     catalogue = [each for type in SUFFIXES for each in _index(type)]
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
