@@ -141,7 +141,7 @@ def _summary(deck: Deck, slide: int) -> dict[str, Any]:
         "slide": deck.page(slide),
         "id": slide,
         "title": excerpt(deck.title(slide), 80),
-        "layout": layout.name if (layout := deck.layout(slide)) else None,
+        "layout": used.name if (used := deck.layout(slide)) else None,
         "content": content + ["notes"] * bool(deck.text(deck.notes(slide)).strip()),
         **({"hidden": True} if deck.is_hidden(slide) else {}),
     }

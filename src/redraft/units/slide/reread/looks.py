@@ -35,7 +35,7 @@ class Looks:
 
     def bullets(self, shape: int) -> dict[str, str]:
         """The bullet or number before each paragraph that has one, by the paragraph's text."""
-        found = {}
+        found: dict[str, str] = {}
         for primitive in self._drawn.get(shape, ()):
             markers = {line.runs[0].start: line.runs[0].text for line in primitive.lines if line.is_bulleted}
             found |= {each.text: markers[at] for at, each in primitive.paragraph_starts() if at in markers}
