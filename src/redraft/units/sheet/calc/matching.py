@@ -4,7 +4,7 @@ import operator
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -72,7 +72,7 @@ class Matcher:
         values, ascending = self._sorted[name]
         start, stop = 0, len(values)
         for sign, operand in bounds:
-            cut = (bisect_left if sign in (">=", "<") else bisect_right)(values, operand)
+            cut = (bisect_left if sign in (">=", "<") else bisect_right)(values, cast("float", operand))
             start, stop = (max(start, cut), stop) if sign[0] == ">" else (start, min(stop, cut))
         return ascending[start:stop]
 

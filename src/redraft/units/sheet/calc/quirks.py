@@ -101,13 +101,14 @@ def _inner_call(code: Code, *names: str) -> Call | None:
 
 def _sorted_by_each(call: Call) -> Call:
     """The engine sorts by one key, and keeps ties in order. So several keys are taken in turn, from the last."""
-    rows, keys, orders, by_column = [*call.arguments, [""], [""]][:4]
+    omitted: Code = [""]
+    rows, keys, orders, by_column = [*call.arguments, omitted, omitted][:4]
     count, key, order = "COUNTA(_xlpm.keys_)", "INDEX(_xlpm.keys_,_xlpm.key_)", "_xlpm.orders_"
     turn: Code = [f"_xlfn._xlws.SORT(_xlpm.rows_,{key},INDEX({order},MIN(_xlpm.key_,COUNTA({order}))),"]
-    turn += ["FALSE"] if by_column == [""] else by_column
+    turn += ["FALSE"] if by_column == omitted else by_column
     turns = f",_xlfn.SEQUENCE({count},1,{count},-1),_xlfn.LAMBDA(_xlpm.rows_,_xlpm.key_,"
     body: Code = ["_xlfn.REDUCE(", *rows, turns, *turn, ")))"]
-    bindings: list[Code] = [["_xlpm.keys_"], keys, [order], ["1"] if orders == [""] else orders]
+    bindings: list[Code] = [["_xlpm.keys_"], keys, [order], ["1"] if orders == omitted else orders]
     return Call("LET", "_xlfn.LET", [*bindings, body])
 
 

@@ -109,7 +109,7 @@ class Round:
             top += len(batch)
 
     def _finish_many(self, piece: Piece, outcomes: Sequence[Outcome]) -> None:
-        """A shorter way to the same end as `_finish`, for numbers and texts that are clearly new or exactly as before."""
+        """A shorter way to the same end as `_finish`, for numbers and texts that are clearly new or just as before."""
         group, overlay, changed = piece.group, self._state.overlay, list[int]()
         sheet, column_id, stored = group.sheet, group.column_id, self._stored[group.sheet, group.column]
         ids, special = range(group.id_at(piece.top), group.id_at(piece.bottom) + 1), self._with_baselines[group]

@@ -98,8 +98,8 @@ class _Column:
         length, copies = 1, self._copies(index, bound)
         while expected := list(islice(copies, 4 * length)):
             start, row = index + length, self._rows[index] + length
-            found = self._rows, self._attributes, self._texts
-            rows, attributes, texts = (list(part[start : start + len(expected)]) for part in found)
+            ahead = slice(start, start + len(expected))
+            rows, attributes, texts = self._rows[ahead], list(self._attributes[ahead]), list(self._texts[ahead])
             if b"&quot;" in (all_texts := b"\0".join(texts)) or b"&apos;" in all_texts:
                 texts = all_texts.replace(b"&quot;", b'"').replace(b"&apos;", b"'").split(b"\0")
             like = range(row, row + len(expected)), [self._attributes[index]] * len(expected), expected
