@@ -8,7 +8,7 @@ import pytest
 from redraft.core.merge import Arbiter
 from redraft.units.doc.unit import UNIT
 from tests.doc.contract import contract
-from tests.support.documents import body_markup, edited, exported, facade, saved, source, summaries, texts
+from tests.support.documents import body_markup, document_of, edited, exported, facade, saved, source, summaries, texts
 from tests.support.programs import convert_with_libreoffice
 
 BASE = edited(
@@ -60,6 +60,12 @@ def test_edits_come_back_and_an_open_draft_still_merges(save_again):
     assert facade(result).table(1).get_values()[1:] == [["Seller", "150"]]
 
 
+def test_a_reference_follows_the_words_that_were_edited(tmp_path):
+    base = edited(document_of("Fees", "See "), "d.paragraph(1).add_bookmark('f'); d.paragraph(2).append_reference('f')")
+    data = through_libreoffice(exported(edited(base, "d.replace('Fees', 'Prices')")), tmp_path)
+    assert texts(UNIT.reread(source(data), base)[0]) == ["Prices", "See Prices"]
+
+
 @pytest.mark.parametrize(
     "script",
     [
@@ -77,6 +83,12 @@ def test_structure_is_recognised(script):
     result = reread(exported(draft))
     assert summaries(BASE, result) == summaries(BASE, draft)
     exported(result)
+
+
+def test_a_drafts_row_fits_a_column_that_was_added_elsewhere():
+    script = "d.table(1).insert_columns(2).set_values([['Role'], ['Sells'], ['Buys']], column=2)"
+    trunk, draft = reread(exported(edited(BASE, script))), edited(BASE, "d.table(1).append_rows([['Agent', 5]])")
+    assert facade(UNIT.merge(BASE, trunk, draft, Arbiter())).table(1).get_values()[-1] == ["Agent", "", "5"]
 
 
 def test_indented_markup_is_no_change():

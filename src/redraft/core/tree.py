@@ -183,7 +183,7 @@ class Tree:
         """A copy of a subtree, for `add`."""
         node = self.peek(id)
         children = self._family(id) if id in self._children or not self._complete else ()
-        return Seed(replace(node, kin=[]) if node.kin else node, children and list(map(self.seed, children)))
+        return Seed(replace(node, kin=[]) if node.kin else node, [self.seed(child) for child in children])
 
     def add(self, parent: int, new: Node | Seed, index: int | None = None, name: object = None) -> int:
         """Adds at `index` among all the parent's children, or last. Returns the new id.

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from redraft.core import richtext
 from redraft.core.richtext import Span
 from redraft.core.tree import ROOT, Node, Tree
 from redraft.ooxml import fragments
@@ -105,16 +106,29 @@ def bookmarked(text: Iterable[Span], name: str) -> list[Span]:
     ]
 
 
+def bookmark_home(tree: Tree, name: str) -> int | None:
+    """The paragraph in which a bookmark starts. One that starts between paragraphs marks the next."""
+    if tree.facts.get("bookmarks", (-1,))[0] != tree.writes:
+        tree.load_all()
+        homes, waiting = dict[str, int](), list[str]()
+        for id in tree.walk():
+            waiting += bookmarks_in(tree.peek(id))
+            while waiting and tree.kind(id) == "paragraph":
+                homes.setdefault(waiting.pop().lower(), id)
+        tree.facts["bookmarks"] = tree.writes, homes
+    home: int | None = tree.facts["bookmarks"][1].get(name.lower())
+    return home
+
+
 def bookmarked_text(tree: Tree, name: str) -> str | None:
     """As far as the end of the paragraph in which the bookmark starts."""
-    for id in places.paragraphs_under(tree, ROOT):
-        for start in fragments.find_all(marks_of(tree.peek(id)), "w:bookmarkStart"):
-            if (markup.attribute(start, "name") or "").lower() == name.lower():
-                end = markup.tag("bookmarkEnd", id=markup.attribute(start, "id"))
-                marks = [span.atom for span in tree.node(id).text or []]
-                inside = slice(marks.index(start) if start in marks else 0, [*marks, end].index(end))
-                return "".join(span.text for span in (tree.node(id).text or [])[inside])
-    return None
+    if (id := bookmark_home(tree, name)) is None:
+        return None
+    own = {each.lower(): number for each, number in bookmarks_in(tree.peek(id)).items()}.get(name.lower())
+    spans = tree.node(id).text or []
+    ranges = enumerate(_RANGE.match(span.atom or "") for span in spans)
+    edges = {found[2]: at for at, found in ranges if found and found.group(1, 3) == ("bookmark", own)}
+    return richtext.plain(spans[edges.get("Start", 0) : edges.get("End")])
 
 
 def note_id(tree: Tree, note: int) -> str:

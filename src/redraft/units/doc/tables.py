@@ -174,13 +174,12 @@ def delete_column(tree: Tree, table: int, index: int) -> None:
         set_widths(tree, table, sizes)
 
 
-def rekey(tree: Tree, table: int) -> None:
-    """Gives each column a key of its own, and each cell that of the column in which it stands."""
-    keys: list[object] = []
+def rekey(tree: Tree, table: int, base: Tree) -> None:
+    """Gives each new column a key of its own, and each cell that of the column in which it stands."""
     for column in tree.children(table, "column"):
-        key = tree.node(column).props["key"]
-        keys.append(column if key in keys else key)
-        tree.set_props(column, {"key": keys[-1]})
+        if column not in base and table in base:
+            tree.set_props(column, {"key": column})
+    keys = [tree.node(column).props["key"] for column in tree.children(table, "column")]
     for row in places.members(tree, table, "row"):
         for slot in slots(tree, row):
             if slot.start < len(keys) and (node := tree.peek(slot.id)).props.get("column") != keys[slot.start]:

@@ -5,8 +5,9 @@ from redraft.core.snapshot import Snapshot
 from redraft.core.tree import plant
 from redraft.core.tree_align import align
 from redraft.core.tree_delta import Delta
+from redraft.core.tree_tables import reshaped, touched_tables
 from redraft.ooxml.package import Package
-from redraft.units.doc import places, tables, toc
+from redraft.units.doc import tables, toc
 from redraft.units.doc.dialect import DIALECT
 from redraft.units.doc.reread.reconcile import Faithful
 from redraft.units.doc.reread.restructured import align_visible
@@ -27,9 +28,10 @@ def reread(package: Package, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
         tree = align_visible(Rewritten(translator), base, editor.snapshot())
     else:
         tree = DIALECT.tree(align(Faithful(), base, editor.snapshot()))
-    for table in (id for id in Delta(DIALECT, base, tree.snapshot()).reordered if id and id in tree):
-        if tree.kind(table) in ("table", "row"):
-            tables.rekey(tree, table if tree.kind(table) == "table" else places.container(tree, table))
+    delta = Delta(DIALECT, base, tree.snapshot())
+    for table in touched_tables(delta):
+        if table in tree and reshaped(delta, table):
+            tables.rekey(tree, table, delta.base)
     if toc.lists_the_headings(tree):
         toc.note_current(tree)
     message = (

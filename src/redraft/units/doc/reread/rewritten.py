@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from redraft.core import richtext
 from redraft.core.richtext import Format, Span, updated
 from redraft.core.tree import Node, Tree
-from redraft.units.doc import formats, inline, inspect, markup, places, sections
+from redraft.units.doc import atoms, formats, inline, inspect, markup, places, sections
 from redraft.units.doc.reread import wording
 from redraft.units.doc.reread.reconcile import Faithful
 from redraft.units.doc.reread.translate import Translator
@@ -26,7 +26,7 @@ class Rewritten(Faithful):
     """Only what looks different is an edit."""
 
     def __init__(self, translator: Translator) -> None:
-        self._whole, self._file_styles = translator.base, styles_of(translator.file)
+        self._whole, self._file, self._file_styles = translator.base, translator.file, styles_of(translator.file)
         self.same_sections = len(sections.holders(translator.base)) == len(sections.holders(translator.file))
         self.page_breaks_came = wording.page_breaks(translator.file) - wording.page_breaks(translator.base)
         self._own_ids = {new: own for own, new in translator.style_ids.items()}
@@ -36,7 +36,9 @@ class Rewritten(Faithful):
         if old.kind == "paragraph":
             in_comment = base.kind(places.story_of(base, id)) == "comments"
             props = props if in_comment else self._paragraph_props(base, old, new)
-            text = self._text(base, id, replace(old, props=props), new, in_comment)
+            text = self._text(
+                base, id, replace(old, props=props), new, self._typed(base, id, file, file_id), in_comment
+            )
         elif old.kind == "cell":
             props = updated(
                 props, {key: new.props.get(key) for key in ("span", "w:vMerge") if _shape(old, key) != _shape(new, key)}
@@ -45,6 +47,22 @@ class Rewritten(Faithful):
             if "w:shd" in props and self._look(props, ["w:shd"]) != self._look(new.props, ["w:shd"]):
                 props = updated(props, {"w:shd": new.props.get("w:shd")})
         return None if (props, text) == (old.props, old.text) else Node(old.kind, props, text)
+
+    def _typed(self, base: Tree, id: int, file: Tree, file_id: int) -> str:
+        """A paragraph's new text, with the old results of the fields that were only worked out again."""
+        old, new = base.node(id), file.node(file_id)
+        if old.plain == new.plain or any(map(self._was_edited, atoms.referred_bookmarks(old))):
+            return new.plain
+        # A field next to a text box may come back inside it.
+        if wording.line(old) == wording.line(new) and wording.strayed(base, id, file, file_id):
+            return old.plain
+        return wording.as_typed(old.text or [], new.text or [])
+
+    def _was_edited(self, bookmark: str) -> bool:
+        old, new = (
+            (id := atoms.bookmark_home(tree, bookmark)) and tree.peek(id).plain for tree in (self._whole, self._file)
+        )
+        return old != new
 
     def _own(self, props: Mapping[str, Any]) -> dict[str, Any]:
         """Properties with the file's style ids again."""
@@ -71,12 +89,12 @@ class Rewritten(Faithful):
             props = updated(props, {inline.SECTION: new.props.get(inline.SECTION)})
         return props
 
-    def _text(self, base: Tree, id: int, old: Node, new: Node, in_comment: bool) -> list[Span]:
+    def _text(self, base: Tree, id: int, old: Node, new: Node, typed: str, in_comment: bool) -> list[Span]:
         before, after = old.text or [], new.text or []
         was, now = (wording.objects(node, with_breaks=self.page_breaks_came != 0) for node in (old, new))
         if not in_comment and was != now:
             return after
-        text = richtext.set_text(before, wording.as_typed(before, after), inline.inherit)
+        text = richtext.set_text(before, typed, inline.inherit)
         in_control = any(self._whole.kind(each) == "control" for each in self._whole.ancestors(id))
         if in_comment or in_control or richtext.plain(text) != new.plain:
             return text
