@@ -74,7 +74,7 @@ def copy_sheet(source: Worksheet, name: str | None) -> tuple[Worksheet, list[str
     copier = _Copier(source, sheet)
     for _, row_id, cells in source.scan_rows():
         sheet.put_cells(row_id, {id: copier.cell(cell, row_id, id) for id, cell in cells.items()})
-    left_out = {}
+    left_out: dict[str, None] = {}
     for kind in source.feature_kinds():
         for feature in source.features(kind) if KINDS[kind].home != "part" or KINDS[kind].attached else ():
             if (noun := _why_not_copied(feature)) is None:

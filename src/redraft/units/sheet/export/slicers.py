@@ -55,7 +55,7 @@ def _keep_fed(package: Package, part: str, cache: xml.Element, sources: set[tupl
 
 def _keep_views(package: Package, sheet: str, fed: set[str | None]) -> set[str | None]:
     """Takes a sheet's other slicers off it, and returns the caches that those which stay use."""
-    used, lost, emptied = set(), set(), set()
+    used, lost, emptied = set[str | None](), set[str | None](), set[str]()
     for link in (link for link in package.relationships(sheet) if link.kind in _VIEWS and link.target in package):
         root = package.parse(link.target)
         used.update(view.get("cache") for view in root if view.get("cache") in fed)

@@ -18,7 +18,7 @@ _ORDER_IN_XF = ("alignment", "protection", "extLst")
 _FONT_TAGS = {**FONT_FLAGS, **FONT_TEXTS, "underline": "u", "font_size": "sz", "font_color": "color"}
 _FIRST_CUSTOM_FORMAT = 164
 # The meaning of the other built-in formats depends on the reader's region.
-_FIXED_FORMATS = (*range(5), *range(9, 23), *range(37, 41), *range(45, 50))
+_FIXED_FORMATS: tuple[int, ...] = (*range(5), *range(9, 23), *range(37, 41), *range(45, 50))
 
 
 class StyleWriter:
@@ -111,9 +111,10 @@ class StyleWriter:
         return xf
 
     def format_id(self, code: str | None) -> int:
-        formats: dict[int, str] = self._book.styles.number_formats
-        if (fixed := next((id for id in _FIXED_FORMATS if formats.get(id) == (code or "General")), None)) is not None:
-            return fixed
+        formats = self._book.styles.number_formats
+        for id in _FIXED_FORMATS:
+            if formats.get(id) == (code or "General"):
+                return id
         table = self._table("numFmts")
         ids = {entry.get("formatCode"): whole(entry.get("numFmtId")) for entry in table.iterfind("{*}numFmt")}
         if code not in ids:

@@ -26,9 +26,8 @@ from redraft.units.sheet.worksheet import Worksheet
 _TEXT_OR_SPELLING = re.compile(r'("(?:[^"]|"")*")|[\s\']|(?<=TRUE)\(\)|(?<=FALSE)\(\)', re.IGNORECASE)
 _SPILL_MARK = re.compile(r"(?:_xlfn\.)?anchorarray\(")
 # How LibreOffice writes a few constants, and the cells of a data table.
-_CONSTANTS: dict[str | bytes, Value] = {"TRUE()": True, "FALSE()": False} | {
-    code: Error(code) for code in CLASSIC_ERRORS
-}
+_CONSTANTS: dict[str | bytes, Value] = {code: Error(code) for code in CLASSIC_ERRORS}
+_CONSTANTS.update({"TRUE()": True, "FALSE()": False})
 _DATA_TABLE_CELLS = ("MULTIPLE.OPERATIONS(", "TABLE(")
 _FONT = ("font", "bold", "italic", "underline", "strike", "script")
 _LAST_DIGIT = 6e-15
