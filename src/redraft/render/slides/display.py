@@ -202,6 +202,11 @@ class Primitive(_Record, frozen=True):
         """Before it is turned."""
         return Rect(self.x * PX, self.y * PX, self.w * PX, self.h * PX)
 
+    @property
+    def is_in_diagram(self) -> bool:
+        """Its `object_id` then comes from the SmartArt's own numbering, not the slide's."""
+        return (self.shape_id or "").count(":") > 4
+
     def flattened(self) -> "Iterator[Primitive]":
         yield self
         for inner in self.primitives:

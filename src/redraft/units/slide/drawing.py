@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-import msgspec
+from msgspec.structs import replace
 
 from redraft.core.errors import RedraftError
 from redraft.core.ids import digest
@@ -23,7 +23,7 @@ from redraft.units.slide.charts import chart_link, chart_root
 from redraft.units.slide.deck import NUMBER, Deck, slide_digests
 from redraft.units.slide.dialect import location
 from redraft.units.slide.flat import whole
-from redraft.units.slide.objects import what_it_is
+from redraft.units.slide.objects import is_diagram, is_sketched
 from redraft.units.slide.origin import ORIGIN
 from redraft.units.slide.spelling_out import spelled_out
 from redraft.units.slide.theme import THEME
@@ -91,7 +91,7 @@ class Drawer:
         deck = self.deck
         drawn = remembered(("slide picture", self.key(slide)), partial(self._paint, slide), lambda each: len(each.svg))
         boxes = [Box(each, location(deck, each), *geometry.box(deck, each)) for each in deck.all_shapes(slide)]
-        return msgspec.structs.replace(drawn, page=deck.page(slide), title=deck.title(slide), boxes=boxes)
+        return replace(drawn, page=deck.page(slide), title=deck.title(slide), boxes=boxes)
 
     @cached_property
     def _carrier(self) -> Carrier:
@@ -112,8 +112,20 @@ class Drawer:
                 raise
             self._next_page = 0
             return self._lay_out(slide)
-        self._ahead = dict(zip(batch, map(LaidOut, layouts, numbers), strict=True))
+        self._ahead = dict(zip(batch, map(self._with_diagrams_numbered, batch, layouts, numbers), strict=True))
         return self._ahead.pop(slide)
+
+    def _with_diagrams_numbered(self, slide: int, layout: Layout, numbers: list[int]) -> LaidOut:
+        """Each piece of SmartArt gets the number of the frame that it lies in."""
+        shapes = zip(numbers, self.deck.all_shapes(slide), strict=True)
+        frames = {number: geometry.box(self.deck, shape) for number, shape in shapes if is_diagram(self.deck, shape)}
+
+        def numbered(piece: Primitive) -> Primitive:
+            nearest = min(frames, key=lambda number: geometry.overhang(piece.box, frames[number]), default=0)
+            return replace(piece, object_id=nearest)
+
+        primitives = [numbered(each) if each.is_in_diagram else each for each in layout.display.primitives]
+        return LaidOut(layout._replace(display=replace(layout.display, primitives=primitives)), numbers)
 
     def _prepared(self, slide: int) -> list[int]:
         """Changes a slide to suit the engine, and returns its shapes' numbers. This tree is never saved."""
@@ -141,11 +153,7 @@ class Drawer:
         charts = {number: partial(self._chart, shape) for number, shape in shapes if deck.kind(shape) == "chart"}
         scene = paint(layout, drawn_apart=charts)
         for shape in deck.all_shapes(slide):
-            if (
-                deck.kind(shape) == "object"
-                and what_it_is(deck, shape) == "SmartArt"
-                and "_links" not in deck.props(shape)
-            ):
+            if is_sketched(deck, shape):
                 scene.undrawn.append(f"The layout of SmartArt “{deck.name(shape)}”, whose text shows in plain boxes")
         return scene.picture(0, "")
 

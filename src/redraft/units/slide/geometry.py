@@ -58,6 +58,13 @@ def union(boxes: list[Rect]) -> Rect:
     return Rect(left, top, max(each.right for each in boxes) - left, max(each.bottom for each in boxes) - top)
 
 
+def overhang(inner: Rect, outer: Rect) -> tuple[float, str]:
+    """How far, and on which side, one box reaches furthest out of another."""
+    sides = {"left": outer.left - inner.left, "top": outer.top - inner.top}
+    sides |= {"right": inner.right - outer.right, "bottom": inner.bottom - outer.bottom}
+    return max((float(distance), side) for side, distance in sides.items())
+
+
 def turned(point: Point, degrees: float, around: Point = (0, 0)) -> Point:
     cos, sin, x, y = (
         math.cos(math.radians(degrees)),

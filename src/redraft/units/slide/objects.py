@@ -20,6 +20,15 @@ def what_it_is(deck: Deck, shape: int) -> str:
     return next((name for sign, name in signs.items() if sign in markup), "object")
 
 
+def is_diagram(deck: Deck, shape: int) -> bool:
+    return deck.kind(shape) == "object" and what_it_is(deck, shape) == "SmartArt"
+
+
+def is_sketched(deck: Deck, shape: int) -> bool:
+    """Whether it is SmartArt that was saved without its drawing, so that its layout is a guess."""
+    return is_diagram(deck, shape) and "_links" not in deck.props(shape)
+
+
 def inner_text(deck: Deck, shape: int) -> str:
     """The text inside an object or a chart, which text edits do not reach."""
     props = deck.props(shape)

@@ -6,8 +6,8 @@ from itertools import combinations
 from redraft.render.scene import Rect
 from redraft.units.protocol import Finding
 from redraft.units.slide.contrast import contrast
-from redraft.units.slide.geometry import middle, union
-from redraft.units.slide.lint.stage import Stage, Text, bounds_on_slide, overhang, shared_area
+from redraft.units.slide.geometry import middle, overhang, union
+from redraft.units.slide.lint.stage import Stage, Text, bounds_on_slide, shared_area
 
 _SLACK = 2
 """Points by which ink may cross an edge unnoticed."""

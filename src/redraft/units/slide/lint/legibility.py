@@ -60,7 +60,8 @@ def tiny(stage: Stage) -> Iterator[Finding]:
 
 
 def broken_words(stage: Stage) -> Iterator[Finding]:
-    for text in stage.texts:
+    # Programs disagree on where text goes when neither its shape nor the layout has a box for it.
+    for text in (each for each in stage.texts if each.primitive.w):
         runs = ([run for run in line.runs if run.end > run.start] for line in text.primitive.lines)
         lines = [("".join(run.text for run in line), line) for line in runs if line]
         for (upper, above), (lower, below) in pairwise(lines):

@@ -6,7 +6,7 @@ from redraft.units.protocol import Finding
 from redraft.units.slide import geometry
 from redraft.units.slide.flat import is_set
 from redraft.units.slide.inspect import placeholder_type
-from redraft.units.slide.lint.stage import Stage, overhang
+from redraft.units.slide.lint.stage import Stage
 from redraft.units.slide.origin import FOOTERS
 
 _NOTICEABLE_STRETCH = 1.15
@@ -53,7 +53,7 @@ def stretched_images(stage: Stage) -> Iterator[Finding]:
 def charts_off_page(stage: Stage) -> Iterator[Finding]:
     for shape in stage.deck.all_shapes(stage.slide):
         if stage.deck.kind(shape) == "chart":
-            distance, side = overhang(box := geometry.box(stage.deck, shape), stage.page)
+            distance, side = geometry.overhang(box := geometry.box(stage.deck, shape), stage.page)
             if distance > _CHART_MARGIN:
                 message = f"The chart runs {distance:.0f} pt off the {side} of the slide."
                 yield stage.finding(

@@ -16,6 +16,7 @@ from redraft.units.slide.deck import Deck
 from redraft.units.slide.dialect import location, place
 from redraft.units.slide.drawing import LaidOut
 from redraft.units.slide.geometry import Point, middle, union
+from redraft.units.slide.objects import is_sketched
 
 CLEAR = (0.0, 0.0, 0.0, 0.0)
 _OPAQUE = 0.85
@@ -61,7 +62,9 @@ class Stage:
             inner = list(top.flattened())
             self.layers += inner
             self.owners += [shapes.get(top.object_id) if top.shape_id else None] * len(inner)
-        self.all_texts = [text for layer, each in enumerate(self.layers) if each.lines and (text := self._text(layer))]
+        guessed = {shape for shape in shapes.values() if is_sketched(deck, shape)}
+        lettered = (at for at, each in enumerate(self.layers) if each.lines and self.owners[at] not in guessed)
+        self.all_texts = [*filter(None, map(self._text, lettered))]
         self.texts = [text for text in self.all_texts if text.shape]
         moving = (shapes.get(int(number)) for number in _COMES_OR_GOES.findall(deck.props(slide).get("timing", "")))
         self.animated = {each for shape in moving if shape for each in (shape, *deck.all_shapes(shape))}
@@ -153,13 +156,6 @@ def bounds_on_slide(primitive: Primitive, area: Rect) -> Rect:
         return area
     corners = (primitive.to_slide((x, y)) for x in (area.left, area.right) for y in (area.top, area.bottom))
     return union([Rect(x, y, 0, 0) for x, y in corners])
-
-
-def overhang(inner: Rect, outer: Rect) -> tuple[float, str]:
-    """How far, and on which side, one box reaches furthest out of another."""
-    sides = {"left": outer.left - inner.left, "top": outer.top - inner.top}
-    sides |= {"right": inner.right - outer.right, "bottom": inner.bottom - outer.bottom}
-    return max((float(distance), side) for side, distance in sides.items())
 
 
 def shared_area(one: Rect, other: Rect) -> float:
