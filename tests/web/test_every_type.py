@@ -32,8 +32,7 @@ class Sheet:
         book.save(path)
 
     def replace(self, old, new):
-        cells = "[workbook.sheet('Data').range(f'A{row}') for row in range(1, 9)]"
-        return f"for cell in {cells}:\n  if cell.get_value() == {old!r}: cell.set_value({new!r})"
+        return f"workbook.sheet('Data').replace({old!r}, {new!r})"
 
     def select(self, visitor, index, text):
         visitor.expect_cell(f"A{2 * index + 1}", text)

@@ -42,6 +42,8 @@ def test_a_chinese_browser_gets_changes_conflicts_and_refusals_in_chinese(team, 
         expect(viewer.text(text)).to_be_visible()
     viewer.tab("變更").click()
     expect(viewer.text("新增列")).to_be_visible()
+    for family in ("Bundled Chinese", "Bundled Carlito"):
+        assert viewer.page.evaluate(f"async () => (await document.fonts.load('9px {family}', 'a列')).length") == 1
 
 
 def test_text_from_files_and_people_is_never_markup(team, visit):

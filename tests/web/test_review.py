@@ -161,6 +161,9 @@ def test_ten_thousand_cells_are_one_line_and_keys_jump_between_changes(team, pri
     expect(mei.page.locator(".mark.active")).to_be_in_viewport()
     mei.keys.press("k")
     expect(mei.page.get_by_label("Formula bar")).to_have_value("coffee")
+    entries.filter(has_text="Data A2").dblclick()
+    mei.keys.press("j")
+    expect(mei.page.get_by_label("Formula bar")).to_have_value("far")
 
 
 def test_compare_keeps_shared_rows_level_and_scrolls_together(team, prices, visit):

@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from redraft.collab import credentials
 from redraft.core.errors import RedraftError
 from redraft.core.ids import digest
+from redraft.render.font_files import BUNDLED_FOLDER
 from redraft.server.access import base_url
 from redraft.server.api import read_body
 from redraft.server.service import Service
@@ -28,7 +29,7 @@ mimetypes.add_type("text/javascript", ".js")
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        "font-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
@@ -54,7 +55,7 @@ class Pages:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._gate = service.gate
-        self._files = StaticFiles(directory=WEB)
+        self._files, self._fonts = StaticFiles(directory=WEB), StaticFiles(directory=BUNDLED_FOLDER)
         self._edition = ""
 
     def routes(self) -> list[Route]:
@@ -80,7 +81,8 @@ class Pages:
         path = request.path_params["path"].removeprefix(edition)
         if not path.startswith("public/") or ".." in path:
             await self._service.in_thread(lambda: self._gate.identify(request))
-        response = await self._files.get_response(path, request.scope)
+        files = self._fonts if path.startswith("fonts/") else self._files
+        response = await files.get_response(path.removeprefix("fonts/"), request.scope)
         response.headers.update(_HEADERS | _KEPT if edition and edition == self._edition else _HEADERS)
         return response
 

@@ -166,7 +166,7 @@ function Worksheet({ frame, layouts, scroll, goal, submit: offered, onPick }) {
     const [element] = scroll.elements;
     Object.assign(scroll.viewport, { width: element.clientWidth, height: element.clientHeight });
     go(goal.area, layouts[goal.side]);
-  });
+  }, [goal]);
   useLayoutEffect(() => void (submit && focusInput()), [Boolean(submit)]);
   const hasPressed = useRef(false);
   useLayoutEffect(() => void (hasPressed.current && focusInput()), [side]);
