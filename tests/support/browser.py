@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import require
 
-PATIENCE_MILLISECONDS = 90_000
+PATIENCE_MILLISECONDS = 45_000
 """Far more than anything takes, so that a busy machine fails no test."""
 expect.set_options(timeout=PATIENCE_MILLISECONDS)
 

@@ -53,7 +53,11 @@ function Review({ worktree, caller, error, trunkVersion, refresh }) {
   /** @type {Unit[] | undefined} */
   const onTrunk = useCall("trunk/list-units", {}, trunkVersion).value?.units;
   const isOpen = (state === "draft" || state === "ready") && units.some((each) => !each.result);
-  const trunkRevisionOf = (/** @type {Member} */ member) => onTrunk?.find((each) => each.id === member.id)?.revision;
+  const trunkRevisionOf = (/** @type {Member} */ member) => {
+    const listed = onTrunk?.find((each) => each.id === member.id);
+    // News of a merge can arrive before the new list does.
+    return listed && Math.max(listed.revision, member.merged_revision ?? 0);
+  };
   const content = [worktree.updated, units.map((each) => [each.revision, trunkRevisionOf(each)])];
   const delay = state === "draft" ? AFTER_DRAWING_MILLISECONDS : 0;
   const preview = useCall(isOpen && onTrunk ? `worktrees/${id}/preview` : null, { skip }, content, delay);

@@ -73,7 +73,7 @@ class RangeCleaning(RangeBase):
 
         Also: delete empty rows, drop blank lines, close gaps, clean up an export
 
-        >>> workbook.range("Budget!A1:H9").remove_blank_rows()
+        >>> workbook.range("Summary!A1:B5").remove_blank_rows()
         1
         """
         self._session.calculated()
