@@ -8,6 +8,7 @@ import { html, render, useErrorBoundary, useLayoutEffect, useState } from "./lib
 import { Toasts } from "./lib/toasts.js";
 import { Avatar, Pending } from "./lib/widgets.js";
 import { ROLES } from "./lib/wording.js";
+import { isChinese } from "./public/language.js";
 import { RefusedEdits } from "./review/edits.js";
 import { TrunkPage } from "./review/trunk-page.js";
 import { WorktreePage } from "./review/worktree-page.js";
@@ -40,4 +41,6 @@ const Account = ({ caller: { name, role } }) =>
     <button class="button quiet" type="submit">${t("Sign out")}</button>
   </form>`;
 
+// Chromium goes on showing empty boxes for any short text that it drew while the font was loading.
+if (isChinese) await document.fonts.load('1em "Bundled Chinese"', "中").catch(reportError);
 render(html`<${App} />`, document.body);
