@@ -10,12 +10,15 @@ from redraft.core.errors import RedraftError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from http.client import HTTPConnection
     from typing import Any
 
 TRUNK = ""
 """The `target` that means trunk. Any other text is a Worktree's id or name."""
 
 _RETRY_PAUSES = (0, 0.2, 1)
+# Well under the time after which servers close an idle socket, so that none closes as a request sets out.
+_REUSE_SECONDS = 1
 
 
 def path_for(operation: str, target: str | None = None, unit: str | None = None) -> str:
@@ -114,6 +117,8 @@ class LocalConnection(Connection):
 
 
 class RemoteConnection(Connection):
+    """Calls in quick succession share a socket, which spares each a TLS handshake. Threads may share one of these."""
+
     def __init__(self, url: str, token: str | None) -> None:
         from urllib.parse import urlsplit
 
@@ -121,19 +126,39 @@ class RemoteConnection(Connection):
         if self._url.scheme not in ("http", "https") or not self._url.hostname:
             raise RedraftError("usage", f"{url!r} is not a server's address.", "Write it as https://HOST[:PORT].")
         self._headers = {"Content-Type": "application/json", **({"Authorization": f"Bearer {token}"} if token else {})}
+        self._idle: list[tuple[float, HTTPConnection]] = []
 
     def post(self, path: str, body: bytes) -> tuple[int, bytes]:
         import http.client
 
         kind = http.client.HTTPSConnection if self._url.scheme == "https" else http.client.HTTPConnection
-        channel = kind(self._url.netloc, timeout=900)
+        channel = self._reusable() or kind(self._url.netloc, timeout=900)
         try:
             channel.request("POST", self._url.path + path, body, self._headers)
             response = channel.getresponse()
-            return response.status, response.read()
-        except http.client.HTTPException as error:
-            raise ConnectionError(repr(error)) from None
-        finally:
+            content = response.read()
+        except BaseException as error:
+            channel.close()
+            if isinstance(error, http.client.HTTPException):
+                raise ConnectionError(repr(error)) from None
+            raise
+        self._idle.append((time.monotonic(), channel))
+        return response.status, content
+
+    def _reusable(self) -> "HTTPConnection | None":
+        from selectors import EVENT_READ, DefaultSelector
+
+        while True:
+            try:
+                since, channel = self._idle.pop()
+            except IndexError:
+                return None
+            if channel.sock and time.monotonic() - since < _REUSE_SECONDS:
+                with DefaultSelector() as selector:
+                    selector.register(channel.sock, EVENT_READ)
+                    # An idle socket is readable only if the server has closed it.
+                    if not selector.select(0):
+                        return channel
             channel.close()
 
 

@@ -82,6 +82,7 @@ class WorkerPool:
         self._size = size or max(3, min(os.cpu_count() or 1, 16))
         self._workers = [_Worker(store.address)]
         self._last_served: OrderedDict[str, _Worker] = OrderedDict()
+        self._recent = wire.RecentPages()
         self._freed = threading.Condition()
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -89,7 +90,7 @@ class WorkerPool:
     def __call__(
         self, unit: Unit, job: Callable[Concatenate[UnitType, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        message = wire.encode((unit.type, job, args, kwargs))
+        message = wire.encode((unit.type, job, args, kwargs), self._recent)
         worker, running = self._acquire(unit.id)
         try:
             reply = worker.ask(message)
@@ -101,7 +102,7 @@ class WorkerPool:
             with self._freed:
                 worker.job = None
                 self._freed.notify()
-        result: T | RedraftError = wire.decode(reply, self._store.pages)
+        result: T | RedraftError = wire.decode(reply, self._store.pages, self._recent)
         if isinstance(result, RedraftError):
             raise result
         return result
