@@ -61,3 +61,15 @@ def test_an_index_gives_what_the_engine_gives(untidy, formula, monkeypatch):
     monkeypatch.setattr(writer, "_FEWEST_ROWS", 10**7)
     plain = column(edit(untidy, script), f"H1:H{ROWS}")
     assert rounded(indexed) == rounded(plain)
+
+
+@pytest.mark.parametrize("formula", ["SUMIF(A:A,A1,B:B)", "AVERAGEIF(A:A,A1,B:B)", "SUMPRODUCT((A:A=A1)*B:B)"])
+def test_an_index_rounds_as_the_engine_does(formula, monkeypatch):
+    def build(book, sheet):
+        for row in range(ROWS):
+            sheet.write_row(row, 0, [row % 2 + 1, 0.1])
+
+    tenths, script = read(written_by_xlsxwriter(build)), f"s.range('H1:H{ROWS}').set_formula({'=' + formula!r})"
+    indexed = column(edit(tenths, script), f"H1:H{ROWS}")
+    monkeypatch.setattr(writer, "_FEWEST_ROWS", 10**7)
+    assert indexed == column(edit(tenths, script), f"H1:H{ROWS}")

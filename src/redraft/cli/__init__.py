@@ -23,7 +23,7 @@ def main(argv: list[str] | None = None) -> int:
     return run_and_report(lambda: _run(words), "--json" in words)
 
 
-def run_and_report(run: "Callable[[], None]", as_json: bool) -> int:
+def run_and_report(run: Callable[[], None], as_json: bool) -> int:
     """Gives the exit status, and never a traceback."""
     try:
         run()

@@ -24,7 +24,7 @@ def _database(run: Invocation) -> str | None:
     return run.options.database or (None if named_otherwise else os.environ.get("REDRAFT_DATABASE"))
 
 
-def _store(run: Invocation) -> "closing[Store]":
+def _store(run: Invocation) -> closing[Store]:
     from contextlib import closing
 
     from redraft.store import open_store
@@ -38,7 +38,7 @@ def _store(run: Invocation) -> "closing[Store]":
     return closing(open_store(choose_workspace(run.options.workspace).make_folder().database))
 
 
-def _manage(run: Invocation, operation: str, fields: "Reply") -> "Reply":
+def _manage(run: Invocation, operation: str, fields: Reply) -> Reply:
     if not _database(run):
         return run.call(operation, fields)
     from contextlib import closing
@@ -52,7 +52,7 @@ def _manage(run: Invocation, operation: str, fields: "Reply") -> "Reply":
         return DirectConnection(app.service.call_by(Identity(Actor("owner", "owner")))).call(operation, fields)
 
 
-def _plain(value: object) -> "Reply":
+def _plain(value: object) -> Reply:
     import msgspec
 
     reply: Reply = msgspec.to_builtins(value)
@@ -87,17 +87,17 @@ def serve(run: Invocation) -> None:
     _DATABASE,
     show=lambda reply: reply["token"],
 )
-def create_token(run: Invocation) -> "Reply":
+def create_token(run: Invocation) -> Reply:
     return _manage(run, "create-token", run.given("name", "days") | {"role": run.options.token_role})
 
 
 @command("token list", "list the valid tokens", _DATABASE, show=text.tokens)
-def list_tokens(run: Invocation) -> "Reply":
+def list_tokens(run: Invocation) -> Reply:
     return _manage(run, "list-tokens", {})
 
 
 @command("token revoke", "end a token at once", option("id", metavar="ID"), _DATABASE, show=text.tokens)
-def revoke_token(run: Invocation) -> "Reply":
+def revoke_token(run: Invocation) -> Reply:
     return _manage(run, "revoke-token", run.given("id"))
 
 
@@ -110,7 +110,7 @@ def revoke_token(run: Invocation) -> "Reply":
     _DATABASE,
     show=text.access,
 )
-def access(run: Invocation) -> "Reply":
+def access(run: Invocation) -> Reply:
     grants = run.options.only
     only = None if grants is None else {name: role for name, _, role in (grant.rpartition("=") for grant in grants)}
     return _manage(run, "access", run.given("unit", "everyone") | {"only": only})
@@ -124,12 +124,12 @@ def access(run: Invocation) -> "Reply":
     _DATABASE,
     show=text.audit,
 )
-def audit(run: Invocation) -> "Reply":
+def audit(run: Invocation) -> Reply:
     return _manage(run, "audit", run.given("before", "limit"))
 
 
 @command("gc", "free what discarded drafts held", _DATABASE, show=text.freed)
-def collect_garbage(run: Invocation) -> "Reply":
+def collect_garbage(run: Invocation) -> Reply:
     from redraft.collab import upkeep
 
     with _store(run) as store:
@@ -137,7 +137,7 @@ def collect_garbage(run: Invocation) -> "Reply":
 
 
 @command("doctor", "verify that everything stored is whole", _DATABASE, show=text.health)
-def doctor(run: Invocation) -> "Reply":
+def doctor(run: Invocation) -> Reply:
     from redraft.collab import upkeep
 
     with _store(run) as store:
@@ -149,7 +149,7 @@ def doctor(run: Invocation) -> "Reply":
 
 
 @command("backup", "copy everything, as of one moment, into a file", option("file", metavar="FILE"), _DATABASE)
-def backup(run: Invocation) -> "Reply":
+def backup(run: Invocation) -> Reply:
     from redraft.store import backups
 
     refuse_overwrite(path := os.path.abspath(run.options.file))
@@ -159,7 +159,7 @@ def backup(run: Invocation) -> "Reply":
 
 
 @command("restore", "fill an empty workspace or database from a backup", option("file", metavar="FILE"), _DATABASE)
-def restore(run: Invocation) -> "Reply":
+def restore(run: Invocation) -> Reply:
     from redraft.store import backups
 
     with _store(run) as store:

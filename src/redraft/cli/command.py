@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     Run = Callable[["Invocation"], Reply | None]
 
 
-def option(*flags: str, **settings: "Any") -> "Option":
+def option(*flags: str, **settings: Any) -> Option:
     """The arguments of one `add_argument`."""
     return flags, settings
 
 
-def flag(name: str, help: str) -> "Option":
+def flag(name: str, help: str) -> Option:
     return option(name, action="store_true", help=help)
 
 
@@ -42,17 +42,15 @@ TARGET = (option("--unit", required=True, metavar="U", help="the Unit's id or na
 class Command:
     """`run` returns the reply, and `show` words it for when `--json` is not given."""
 
-    def __init__(self, help: str, options: "Sequence[Option]", run: "Run", show: "Callable[[Reply], str]") -> None:
+    def __init__(self, help: str, options: Sequence[Option], run: Run, show: Callable[[Reply], str]) -> None:
         self.help, self.options, self.run, self.show = help, options, run, show
 
 
 COMMANDS: dict[str, Command] = {}
 
 
-def command(
-    name: str, help: str, *options: "Option", show: "Callable[[Reply], str]" = outline
-) -> "Callable[[Run], Run]":
-    def enter(run: "Run") -> "Run":
+def command(name: str, help: str, *options: Option, show: Callable[[Reply], str] = outline) -> Callable[[Run], Run]:
+    def enter(run: Run) -> Run:
         COMMANDS[name] = Command(help, options, run, show)
         return run
 
@@ -60,13 +58,13 @@ def command(
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, **settings: "Any") -> None:
+    def __init__(self, **settings: Any) -> None:
         # A fixed width spares argparse the import of shutil, which it would ask for the terminal's.
         super().__init__(
             **settings, allow_abbrev=False, formatter_class=lambda prog: argparse.HelpFormatter(prog, 2, 30, 100)
         )
 
-    def error(self, message: str) -> "NoReturn":
+    def error(self, message: str) -> NoReturn:
         raise RedraftError("usage", f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
 
 
@@ -88,7 +86,7 @@ class Invocation:
         )
         return self._connection
 
-    def given(self, *names: str) -> "Reply":
+    def given(self, *names: str) -> Reply:
         return {name: getattr(self.options, name) for name in names}
 
     def side(self) -> str:
@@ -101,8 +99,8 @@ class Invocation:
         return self.options.worktree or TRUNK
 
     def call(
-        self, operation: str, fields: "Reply | None" = None, target: str | None = None, unit: str | None = None
-    ) -> "Reply":
+        self, operation: str, fields: Reply | None = None, target: str | None = None, unit: str | None = None
+    ) -> Reply:
         if not sys.stderr.isatty():
             return self.connection().call(operation, fields, target, unit)
         from redraft.cli.progress import progress
@@ -110,10 +108,10 @@ class Invocation:
         with progress(operation.replace("-", " ")):
             return self.connection().call(operation, fields, target, unit)
 
-    def on_unit(self, operation: str, fields: "Reply | None" = None) -> "Reply":
+    def on_unit(self, operation: str, fields: Reply | None = None) -> Reply:
         return self.call(operation, fields, self.side(), self.options.unit)
 
-    def on_worktree(self, operation: str, fields: "Reply | None" = None) -> "Reply":
+    def on_worktree(self, operation: str, fields: Reply | None = None) -> Reply:
         if not self.options.worktree:
             raise RedraftError("usage", "The Worktree's name is empty.", "Give its id or name.")
         return self.call(operation, fields, self.options.worktree)

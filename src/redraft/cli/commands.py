@@ -25,7 +25,7 @@ def listed() -> list[str]:
     return sorted(COMMANDS, key=lambda name: modules.index(COMMANDS[name].run.__module__))
 
 
-def add_commands(subparsers: "Any", names: "Iterable[str]", without: "Container[str]" = (), **defaults: "Any") -> None:
+def add_commands(subparsers: Any, names: Iterable[str], without: Container[str] = (), **defaults: Any) -> None:
     """Adds commands such as `inspect` and `worktree ready` to what `add_subparsers` returned."""
     groups = {"": subparsers}
     for name in names:

@@ -19,7 +19,7 @@ _THREAD = option("thread", metavar="THREAD", help="its id")
     option("--at", metavar="LOCATION", help="such as 'Data!B2', 'paragraph 3' or 'slide 2' (default: the whole Unit)"),
     show=text.threads,
 )
-def add(run: Invocation) -> "Reply":
+def add(run: Invocation) -> Reply:
     return run.on_unit("add-comment", run.given("text", "at") | {"key": new_key()})
 
 
@@ -31,15 +31,15 @@ def add(run: Invocation) -> "Reply":
     flag("--resolved", "resolved ones too"),
     show=text.threads,
 )
-def list_threads(run: Invocation) -> "Reply":
+def list_threads(run: Invocation) -> Reply:
     return run.call("list-comments", run.given("unit", "resolved"), run.side())
 
 
 @command("comment reply", "answer in a thread", _THREAD, option("text", metavar="TEXT"), show=text.threads)
-def reply(run: Invocation) -> "Reply":
+def reply(run: Invocation) -> Reply:
     return run.call("answer-comment", run.given("thread", "text"))
 
 
 @command("comment resolve", "close a thread", _THREAD, option("--message", help="a last word"), show=text.threads)
-def resolve(run: Invocation) -> "Reply":
+def resolve(run: Invocation) -> Reply:
     return run.call("answer-comment", {"thread": run.options.thread, "text": run.options.message, "resolved": True})

@@ -16,7 +16,7 @@ def printable(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
-def inline(value: "Any") -> str:
+def inline(value: Any) -> str:
     if isinstance(value, str):
         return value.replace("\n", "\\n")
     if isinstance(value, list):
@@ -24,7 +24,7 @@ def inline(value: "Any") -> str:
     return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def table(rows: "Iterable[Sequence[Any]]") -> str:
+def table(rows: Iterable[Sequence[Any]]) -> str:
     cells = [[inline(value) for value in row] for row in rows]
     widths: dict[int, int] = {}
     for row in cells:
@@ -34,7 +34,7 @@ def table(rows: "Iterable[Sequence[Any]]") -> str:
     return "\n".join("  ".join(row).rstrip() for row in padded)
 
 
-def outline(value: "Any") -> str:
+def outline(value: Any) -> str:
     """Leaves out what is empty."""
     if isinstance(value, dict):
         filled = {key: each for key, each in value.items() if each not in (None, "", [], {})}
@@ -56,7 +56,7 @@ def indent(text: str) -> str:
     return "\n".join(f"  {line}" for line in text.split("\n"))
 
 
-def _is_flat(value: "Any") -> bool:
+def _is_flat(value: Any) -> bool:
     if isinstance(value, list):
         return not any(isinstance(each, list | dict) for each in value)
     return not isinstance(value, dict)

@@ -47,7 +47,7 @@ _PAGES = option("--pages", type=pages, metavar="1,3-5", help="pages, slides or s
     option("--decimal-mark", choices=("point", "comma"), help="how a CSV file writes numbers"),
     show=text.imported,
 )
-def import_file(run: Invocation) -> "Reply":
+def import_file(run: Invocation) -> Reply:
     options = run.options
     if options.update != bool(options.unit) or (options.base and not options.update):
         raise RedraftError("usage", "--update goes with --unit, and --base with both.", "See `redraft import --help`.")
@@ -70,7 +70,7 @@ def import_file(run: Invocation) -> "Reply":
     flag("--tracked", "write a draft's changes as Word's tracked changes"),
     show=text.exported,
 )
-def export(run: Invocation) -> "Reply":
+def export(run: Invocation) -> Reply:
     path = run.options.file
     if not run.options.force:
         files.refuse_overwrite(path)
@@ -87,12 +87,12 @@ def export(run: Invocation) -> "Reply":
     option("--worktree", required=True, metavar="W"),
     show=text.imported,
 )
-def create(run: Invocation) -> "Reply":
+def create(run: Invocation) -> Reply:
     return run.on_worktree("create-unit", run.given("type", "name") | {"key": new_key()})
 
 
 @command("unit list", "list the Units on trunk or in a Worktree", *SIDE, show=text.units)
-def list_units(run: Invocation) -> "Reply":
+def list_units(run: Invocation) -> Reply:
     return run.call("list-units", None, run.side())
 
 
@@ -105,7 +105,7 @@ def list_units(run: Invocation) -> "Reply":
     *_CONTENT,
     show=text.inspected,
 )
-def inspect(run: Invocation) -> "Reply":
+def inspect(run: Invocation) -> Reply:
     subject, *words = run.options.words or [None]
     return run.on_unit("inspect", run.given("revision", "preview") | {"subject": subject, "words": words})
 
@@ -123,7 +123,7 @@ def inspect(run: Invocation) -> "Reply":
     option("--key", help="an idempotency key: the same one commits only once"),
     show=text.executed,
 )
-def execute(run: Invocation) -> "Reply":
+def execute(run: Invocation) -> Reply:
     options = run.options
     if (options.code is None) == (options.file is None):
         raise RedraftError("usage", "Give exactly one of --code and --file.", "See `redraft execute --help`.")
@@ -152,13 +152,13 @@ def _script(path: str) -> str:
     flag("--annotate", "mark the lint findings"),
     show=text.images,
 )
-def screenshot(run: Invocation) -> "Reply":
+def screenshot(run: Invocation) -> Reply:
     fields = run.given("revision", "preview", "range", "pages", "scale", "contact_sheet", "annotate")
     return {"images": files.write_images(run.options.out, run.on_unit("screenshot", fields)["images"])}
 
 
 @command("lint", "find layout and content faults", *_CONTENT, _PAGES, show=text.findings)
-def lint(run: Invocation) -> "Reply":
+def lint(run: Invocation) -> Reply:
     return run.on_unit("lint", run.given("revision", "preview", "pages"))
 
 
@@ -171,7 +171,7 @@ def lint(run: Invocation) -> "Reply":
     option("--limit", type=int, metavar="N", help=f"how many to list (default: {limits.CHANGES_IN_REPLY})"),
     show=text.diff,
 )
-def diff(run: Invocation) -> "Reply":
+def diff(run: Invocation) -> Reply:
     return run.on_unit("diff", run.given("revision", "preview", "since", "offset", "limit"))
 
 
@@ -183,5 +183,5 @@ def diff(run: Invocation) -> "Reply":
     option("--limit", type=int, metavar="N"),
     show=text.history,
 )
-def history(run: Invocation) -> "Reply":
+def history(run: Invocation) -> Reply:
     return run.on_unit("history", run.given("before", "limit"))

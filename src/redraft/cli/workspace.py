@@ -15,18 +15,18 @@ _TYPE = option("--type", choices=("sheet", "doc", "slide"), help="only this Unit
 
 
 @command("demo", "build sample Units, draft an edit as an agent would, and open its review", _NO_OPEN, show=text.link)
-def demo(run: Invocation) -> "Reply":
+def demo(run: Invocation) -> Reply:
     run.connection("owner")
     return _opened(run, run.call("demo"))
 
 
 @command("open", "sign in to the Web app", option("worktree", nargs="?", metavar="WORKTREE"), _NO_OPEN, show=text.link)
-def open_app(run: Invocation) -> "Reply":
+def open_app(run: Invocation) -> Reply:
     run.connection("owner")
     return _opened(run, run.call("sign-in-link", run.given("worktree")))
 
 
-def _opened(run: Invocation, link: "Reply") -> "Reply":
+def _opened(run: Invocation, link: Reply) -> Reply:
     if not run.options.no_open:
         import subprocess
         import sys
@@ -38,19 +38,19 @@ def _opened(run: Invocation, link: "Reply") -> "Reply":
 
 
 @command("stop", "end the workspace's server", show=lambda reply: "Stopped." if reply["stopped"] else "Not running.")
-def stop(run: Invocation) -> "Reply":
+def stop(run: Invocation) -> Reply:
     return {"stopped": choose_workspace(run.options.workspace).stop_server()}
 
 
 @command("api find", "search by task", option("words", nargs="+", metavar="WORD"), _TYPE, show=text.matches)
-def find(run: Invocation) -> "Reply":
+def find(run: Invocation) -> Reply:
     from redraft.runtime import lookup
 
     return {"matches": lookup.find(run.options.words, run.options.type)}
 
 
 @command("api show", "describe by name", option("names", nargs="+", metavar="NAME"), _TYPE, show=text.matches)
-def show(run: Invocation) -> "Reply":
+def show(run: Invocation) -> Reply:
     from redraft.runtime import lookup
 
     return {"matches": lookup.show(run.options.names, run.options.type)}
@@ -70,7 +70,7 @@ def mcp(run: Invocation) -> None:
 
 
 @command("skill", "print a SKILL.md that teaches an agent this version", show=lambda reply: reply["skill"])
-def skill(run: Invocation) -> "Reply":
+def skill(run: Invocation) -> Reply:
     from redraft.client.skill import skill_text
 
     return {"skill": skill_text()}

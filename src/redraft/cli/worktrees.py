@@ -19,7 +19,7 @@ _POLL_SECONDS = 25
 
 
 @command("worktree create", "start a draft", option("--name"), _UNITS, show=text.worktree)
-def create(run: Invocation) -> "Reply":
+def create(run: Invocation) -> Reply:
     return run.call("create-worktree", run.given("name", "units") | {"key": new_key()})
 
 
@@ -30,11 +30,11 @@ def create(run: Invocation) -> "Reply":
     option("--offset", type=int, metavar="N"),
     show=text.worktrees,
 )
-def list_worktrees(run: Invocation) -> "Reply":
+def list_worktrees(run: Invocation) -> Reply:
     return run.call("list-worktrees", run.given("state", "offset"))
 
 
-def _passing_on(name: str, operation: str, help: str, *options: "Option") -> None:
+def _passing_on(name: str, operation: str, help: str, *options: Option) -> None:
     """A command that only hands its options to one operation."""
     fields = [flags[0].removeprefix("--") for flags, _ in options]
     enter = command(f"worktree {name}", help, WORKTREE, *options, show=text.worktree)
@@ -58,7 +58,7 @@ _passing_on("update", "update", "bring trunk's changes into a draft")
     option("--skip", action="append", default=[], metavar="CHANGE", help="leave this change out; may be repeated"),
     show=text.preview,
 )
-def preview(run: Invocation) -> "Reply":
+def preview(run: Invocation) -> Reply:
     return run.on_worktree("preview", run.given("units", "skip"))
 
 
@@ -71,7 +71,7 @@ def preview(run: Invocation) -> "Reply":
     option("--value", help='a value of your own: a number, true, false, =FORMULA or text ("12" in quotes is text)'),
     show=text.worktree,
 )
-def resolve(run: Invocation) -> "Reply":
+def resolve(run: Invocation) -> Reply:
     take, typed = run.options.take or "value", run.options.value
     if (take == "value") != (typed is not None):
         raise RedraftError("usage", "Give exactly one of --take and --value.", "See `redraft worktree resolve --help`.")
@@ -95,12 +95,12 @@ def _value(typed: str) -> object:
     _UNITS,
     show=text.merged,
 )
-def merge(run: Invocation) -> "Reply":
+def merge(run: Invocation) -> Reply:
     return run.on_worktree("merge", run.given("preview", "units") | {"key": new_key()})
 
 
 @command("worktree revert", "make a ready Worktree that undoes a merged one", WORKTREE, show=text.worktree)
-def revert(run: Invocation) -> "Reply":
+def revert(run: Invocation) -> Reply:
     return run.on_worktree("revert", {"key": new_key()})
 
 
@@ -111,7 +111,7 @@ def revert(run: Invocation) -> "Reply":
     option("--timeout", type=float, default=float("inf"), metavar="SECONDS", help="give up after this long"),
     show=text.verdict,
 )
-def wait(run: Invocation) -> "Reply":
+def wait(run: Invocation) -> Reply:
     deadline = time.monotonic() + run.options.timeout
     while True:
         seconds = max(0, min(_POLL_SECONDS, deadline - time.monotonic()))

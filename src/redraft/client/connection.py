@@ -49,8 +49,8 @@ class Connection:
     """Subclasses say how bytes reach the server."""
 
     def call(
-        self, operation: str, fields: "dict[str, Any] | None" = None, target: str | None = None, unit: str | None = None
-    ) -> "dict[str, Any]":
+        self, operation: str, fields: dict[str, Any] | None = None, target: str | None = None, unit: str | None = None
+    ) -> dict[str, Any]:
         """Returns the reply, or raises its error. Fields that are None are left out, and bytes go as base64.
 
         A request with an idempotency `key` is sent again if its reply is lost, or says `unavailable`.
@@ -97,7 +97,7 @@ class LocalConnection(Connection):
                     return status, content
         return self._exchange(self.workspace.start_server(), path, body)
 
-    def _exchange(self, about: "dict[str, Any]", path: str, body: bytes) -> tuple[int, bytes]:
+    def _exchange(self, about: dict[str, Any], path: str, body: bytes) -> tuple[int, bytes]:
         host, port = about["host"], about["port"]
         family, name = (_socket.AF_INET6, f"[{host}]") if ":" in host else (_socket.AF_INET, host)
         head = (
@@ -145,7 +145,7 @@ class RemoteConnection(Connection):
         self._idle.append((time.monotonic(), channel))
         return response.status, content
 
-    def _reusable(self) -> "HTTPConnection | None":
+    def _reusable(self) -> HTTPConnection | None:
         from selectors import EVENT_READ, DefaultSelector
 
         while True:

@@ -63,7 +63,7 @@ def write_file(path: str, content: bytes | str) -> str:
     return path
 
 
-def write_images(folder: str, images: "list[dict[str, Any]]") -> "list[dict[str, Any]]":
+def write_images(folder: str, images: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Each image of a screenshot with a `path` in place of its `data`."""
     written = []
     for image in images:

@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Literal
 
-LOCAL_ROLES: "tuple[Literal['agent', 'owner', 'editor', 'viewer'], ...]" = ("agent", "owner", "editor", "viewer")
+LOCAL_ROLES: tuple[Literal["agent", "owner", "editor", "viewer"], ...] = ("agent", "owner", "editor", "viewer")
 _FOLDER_NAME = ".redraft"
 _STOP_SECONDS = 30
 
@@ -34,7 +34,7 @@ def nearest_workspace() -> str:
 
 
 class LocalWorkspace:
-    def __init__(self, folder: "str | os.PathLike[str]") -> None:
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = os.path.abspath(os.path.expanduser(folder))
         self.database = os.path.join(self.folder, "redraft.db")
         self.server_file = os.path.join(self.folder, "server.json")
@@ -43,7 +43,7 @@ class LocalWorkspace:
         self.log = os.path.join(self.folder, "server.log")
         self._launch_lock = os.path.join(self.folder, "launch.lock")
 
-    def make_folder(self) -> "LocalWorkspace":
+    def make_folder(self) -> LocalWorkspace:
         try:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
             open(self.log, "ab").close()
@@ -52,16 +52,16 @@ class LocalWorkspace:
             raise RedraftError("unavailable", message, "Choose another folder with --workspace.") from None
         return self
 
-    def announced_server(self) -> "dict[str, Any] | None":
+    def announced_server(self) -> dict[str, Any] | None:
         """The port and tokens of a server of this version, which may have died since."""
         try:
             with open(self.server_file, "rb") as file:
                 about: dict[str, Any] = json.load(file)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
         return about if about.get("version") == installed_version() else None
 
-    def start_server(self) -> "dict[str, Any]":
+    def start_server(self) -> dict[str, Any]:
         """Returns a live server of this version, in place of any other. Of commands that race, one starts it."""
         from filelock import FileLock
 

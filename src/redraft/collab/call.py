@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Protocol
 
 from redraft.collab.policy import Action, Attempt, Policy
 from redraft.collab.records import Actor, Unit, Worktree, id_of
@@ -12,11 +12,8 @@ from redraft.core.errors import RedraftError
 from redraft.core.ids import digest, public_id
 from redraft.core.pages import Pages
 from redraft.core.snapshot import Snapshot
-from redraft.store.contract import Collision, D, Event, Store
+from redraft.store.contract import Collision, Document, Event, Store
 from redraft.units.protocol import UnitType
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _ATTEMPTS = 25
 _HINTS = {
@@ -28,7 +25,7 @@ _HINTS = {
 class Compute(Protocol):
     """Runs `job(the Unit's type, ...)` away from the server. Arguments and results are picklable, or snapshots."""
 
-    def __call__(
+    def __call__[**P, T](
         self, unit: Unit, job: Callable[Concatenate[UnitType, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T: ...
 
@@ -55,7 +52,7 @@ class Call:
     def authorize_worktree(self, action: Action, worktree: Worktree | None, unit: Unit | None = None) -> None:
         _refuse(self.worktree_refusal(action, worktree, unit), action)
 
-    def load(self, kind: type[D], id: str) -> D:
+    def load[D: Document](self, kind: type[D], id: str) -> D:
         if (document := self.store.get(kind, id)) is None:
             raise RedraftError("not-found", f"There is no {kind.kind} {id!r}.", "Check the id.")
         return document
@@ -73,7 +70,7 @@ def _refuse(reason: str | None, action: Action) -> None:
         raise RedraftError("forbidden", reason, _HINTS.get(action, "Ask the workspace's owner for access."))
 
 
-def retried(attempt: Callable[P, T]) -> Callable[P, T]:
+def retried[**P, T](attempt: Callable[P, T]) -> Callable[P, T]:
     """For a function that reads, decides and then commits: on a collision it starts again from its reads."""
 
     @wraps(attempt)
@@ -88,7 +85,7 @@ def retried(attempt: Callable[P, T]) -> Callable[P, T]:
     return run
 
 
-def pick(
+def pick[D: Document](
     call: Call,
     kind: type[D],
     reference: str,

@@ -87,18 +87,18 @@ class Axis:
                 found.append((start + first - run.first, start + stop - 1 - run.first))
         return found
 
-    def insert(self, position: int, count: int, first_id: int) -> "Axis":
+    def insert(self, position: int, count: int, first_id: int) -> Axis:
         """New ids from `first_id` on, just before what is at `position`."""
         next_id = self.id_at(position)
         runs = self._cut([next_id])
         index = next(index for index, run in enumerate(runs) if run.first == next_id)
         return Axis([*runs[:index], Run(first_id, count, True), *runs[index:]])
 
-    def delete(self, position: int, count: int) -> "Axis":
+    def delete(self, position: int, count: int) -> Axis:
         doomed = [range(first, first + size) for first, size, _ in self.runs(position, position + count - 1)]
         return self.with_life(doomed, alive=False)
 
-    def with_life(self, stretches: Iterable[range], *, alive: bool, like: "Axis | None" = None) -> "Axis":
+    def with_life(self, stretches: Iterable[range], *, alive: bool, like: Axis | None = None) -> Axis:
         """The axis with those ids deleted, or brought back. New tombstones copy those of `like`, if it has them."""
         stretches = list(stretches)
         edges = [edge for ids in stretches for edge in (ids.start, ids.stop)]
@@ -116,13 +116,13 @@ class Axis:
 
         return Axis(changed(run) if run.first in chosen and run.alive != alive else run for run in runs)
 
-    def only_here(self, other: "Axis") -> list[range]:
+    def only_here(self, other: Axis) -> list[range]:
         """The ids that live here but not in `other`, in order of position."""
         runs = self._cut(other._edges())
         missing = _joined(run for run in runs if run.alive and other.position(run.first) is None)
         return [run.ids for run in missing]
 
-    def including(self, other: "Axis") -> "Axis":
+    def including(self, other: Axis) -> Axis:
         """Adds as tombstones the ids that only `other` knows. Where both added at one place, ours come first."""
         waiting: list[Run] = []
         before: dict[int, list[Run]] = {}

@@ -39,6 +39,6 @@ class RedraftError(Exception):
         return {"error": {"code": self.code, "message": self.message, "hint": self.hint}}
 
     @classmethod
-    def internal(cls, error: Exception) -> "RedraftError":
+    def internal(cls, error: Exception) -> RedraftError:
         message = f"Redraft failed unexpectedly ({type(error).__name__}: {str(error)[:200]})."
         return cls("internal", message, "Nothing was changed. Please report it, with the server's log.")

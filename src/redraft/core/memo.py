@@ -3,11 +3,9 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 
 from redraft.core.limits import MEGABYTE
-
-T = TypeVar("T")
 
 _CAPACITY = 96 * MEGABYTE
 _LEAST_SIZE = MEGABYTE // 12
@@ -15,7 +13,7 @@ _entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
 _lock = threading.Lock()
 
 
-def remembered(key: Hashable, compute: Callable[[], T], size: Callable[[T], int] = lambda result: 0) -> T:
+def remembered[T](key: Hashable, compute: Callable[[], T], size: Callable[[T], int] = lambda result: 0) -> T:
     """`key` must name the content that the result comes from. The result is shared: plain data, never changed.
 
     `size` guesses the bytes of a result that may be large.

@@ -2,12 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Container, Hashable, Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item", bound=Hashable)
 
 
-def placed(base: Sequence[Item], side: Sequence[Item], suspects: Container[Item] = ()) -> set[Item]:
+def placed[Item: Hashable](base: Sequence[Item], side: Sequence[Item], suspects: Container[Item] = ()) -> set[Item]:
     """The fewest items that `side` must have inserted or moved. Given a choice, it was the `suspects` that moved."""
     rank = {item: index for index, item in enumerate(base)}
     shared = [item for item in side if item in rank]
@@ -17,7 +14,7 @@ def placed(base: Sequence[Item], side: Sequence[Item], suspects: Container[Item]
     return set(side).difference(shared)
 
 
-def merge_order(
+def merge_order[Item: Hashable](
     base: Sequence[Item],
     sides: Sequence[tuple[Sequence[Item], set[Item]]],
     members: Container[Item],
@@ -47,7 +44,7 @@ def merge_order(
     return [item for item in merged if item in members]
 
 
-def _longest_rising(items: Sequence[Item], rank: dict[Item, int]) -> list[Item]:
+def _longest_rising[Item: Hashable](items: Sequence[Item], rank: dict[Item, int]) -> list[Item]:
     tails: list[int] = []
     lengths = []
     for item in items:

@@ -94,5 +94,5 @@ class Pages:
             raise RedraftError("damaged", f"Stored page {name} is missing.", "Run `redraft doctor`.")
         try:
             return _cache.add(name, _codec.decompress(packed))
-        except (zstandard.ZstdError, msgspec.DecodeError):
+        except zstandard.ZstdError, msgspec.DecodeError:
             raise RedraftError("damaged", f"Stored page {name} is damaged.", "Run `redraft doctor`.") from None

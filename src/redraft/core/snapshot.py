@@ -30,7 +30,7 @@ def same(left: Record, right: Record) -> bool:
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(same(value, right[key]) for key, value in left.items())
     if isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        return len(left) == len(right) and all(map(same, left, right))
+        return len(left) == len(right) and all(map(same, left, right, strict=True))
     return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
 
 
@@ -89,10 +89,10 @@ class Snapshot:
         """A cache key that changes whenever the collection, or the leaf that holds `id`, does."""
         return self._hash_at((collection,) if id is None else _leaf_path(collection, id))
 
-    def changed_collections(self, after: "Snapshot") -> list[str]:
+    def changed_collections(self, after: Snapshot) -> list[str]:
         return sorted({str(name) for name, _ in self._collection_hashes().items() ^ after._collection_hashes().items()})
 
-    def changes(self, after: "Snapshot", collection: str) -> Iterator[tuple[Any, Record, Record]]:
+    def changes(self, after: Snapshot, collection: str) -> Iterator[tuple[Any, Record, Record]]:
         """(id, record here, record in `after`) for each that differs, by ascending id. An absent record is None."""
         pairs = self._differing_leaves(after, self.fingerprint(collection), after.fingerprint(collection), 1)
         for _, old_hash, new_hash in sorted(pairs, key=lambda pair: _order(pair[0])):
@@ -104,7 +104,7 @@ class Snapshot:
                     if not same(old, new):
                         yield id, old, new
 
-    def edit(self) -> "Editor":
+    def edit(self) -> Editor:
         return Editor(self)
 
     def unsaved_pages(self) -> dict[str, bytes]:
@@ -165,7 +165,7 @@ class Snapshot:
             yield from zip(batch, self.pages.read_many(hashes[key] for key in batch), strict=True)
 
     def _differing_leaves(
-        self, after: "Snapshot", old: str | None, new: str | None, depth: int
+        self, after: Snapshot, old: str | None, new: str | None, depth: int
     ) -> Iterator[tuple[Id, str | None, str | None]]:
         if old == new:
             return

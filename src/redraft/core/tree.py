@@ -50,7 +50,7 @@ class Seed(NamedTuple):
     """A subtree that has no ids yet."""
 
     node: Node
-    children: Sequence["Seed"] = ()
+    children: Sequence[Seed] = ()
 
 
 _decode_node = msgspec.msgpack.Decoder(Node).decode
@@ -227,7 +227,7 @@ class Tree:
             self.put(each, None)
             self.set_children(each, [])
 
-    def restore(self, source: "Tree", id: int) -> None:
+    def restore(self, source: Tree, id: int) -> None:
         """Puts a node where another state of the tree has it, bringing back whatever is missing above and below."""
         parent = source.parent(id)
         if parent not in self:

@@ -25,7 +25,7 @@ class Hunk(NamedTuple):
     new_start: int
     new_end: int
 
-    def trimmed(self, old: str, new: str) -> "Hunk":
+    def trimmed(self, old: str, new: str) -> Hunk:
         """Without the characters at either end that stayed the same."""
         before, after = old[self.start : self.end], new[self.new_start : self.new_end]
         head = Prefix.similarity(before, after)

@@ -49,7 +49,7 @@ def read_image(data: bytes, name: str = "The image") -> Image:
             data = buffer.getvalue()
     except Pillow.DecompressionBombError:
         raise RedraftError("too-large", f"{name} has too many pixels.", "Scale it down first.") from None
-    except (OSError, SyntaxError, ValueError):
+    except OSError, SyntaxError, ValueError:
         message = f"{name} is not a PNG, JPEG, GIF, BMP, TIFF or WebP picture."
         raise RedraftError("invalid-file", message, "Convert it to PNG and attach that.") from None
     return Image(data, kind.lower(), f"image/{kind.lower()}", image.width * 72 / dpi[0], image.height * 72 / dpi[1])

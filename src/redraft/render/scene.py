@@ -30,10 +30,10 @@ class Rect(NamedTuple):
     def bottom(self) -> float:
         return self.top + self.height
 
-    def inset(self, across: float, down: float) -> "Rect":
+    def inset(self, across: float, down: float) -> Rect:
         return Rect(self.left + across, self.top + down, self.width - 2 * across, self.height - 2 * down)
 
-    def meets(self, other: "Rect") -> bool:
+    def meets(self, other: Rect) -> bool:
         across = self.left <= other.right and other.left <= self.right
         return across and self.top <= other.bottom and other.top <= self.bottom
 

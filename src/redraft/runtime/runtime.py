@@ -113,7 +113,7 @@ class Runtime:
             return Pulled("up-to-date", head.revision, [])
         return Pulled("updated", head.revision, self._move_edits(self._base.content, head))
 
-    def execute(self, code: str, mode: Mode = "write", seconds: float = limits.SCRIPT_SECONDS) -> "Evaluation":
+    def execute(self, code: str, mode: Mode = "write", seconds: float = limits.SCRIPT_SECONDS) -> Evaluation:
         """Runs a script in the sandbox. Its edits are pending afterwards; a script that fails leaves none."""
         from redraft.runtime import sandbox
 

@@ -139,7 +139,7 @@ class Worktree(Target):
         request = merging.Merge(worktree=self.id, preview=preview, units=tuple(units), key=new_key())
         return send(self._connection, merging.merge, request)
 
-    def revert(self) -> "Worktree":
+    def revert(self) -> Worktree:
         reply = send(self._connection, merging.revert, merging.Revert(worktree=self.id, key=new_key()))
         return Worktree(self._connection, reply.worktree)
 

@@ -69,17 +69,17 @@ class UnitRuntime(Runtime):
         super().__init__(self._http, Context(author=send(connection, workspace.whoami, Request()).name))
 
     @property
-    def workbook(self) -> "Workbook":
+    def workbook(self) -> Workbook:
         found: Workbook = self._facade_called("workbook")
         return found
 
     @property
-    def document(self) -> "Document":
+    def document(self) -> Document:
         found: Document = self._facade_called("document")
         return found
 
     @property
-    def presentation(self) -> "Presentation":
+    def presentation(self) -> Presentation:
         found: Presentation = self._facade_called("presentation")
         return found
 

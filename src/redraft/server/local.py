@@ -28,7 +28,7 @@ _WATCH_SECONDS = 0.05
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def serve(workspace: LocalWorkspace, team: "Listening | None" = None) -> None:
+def serve(workspace: LocalWorkspace, team: Listening | None = None) -> None:
     """Prints one line of JSON, an error or `{}`, as soon as requests can queue. The slow imports come after that.
 
     With `team` it is `redraft serve`: it listens there, stays when idle, and serves local commands as well.
@@ -84,7 +84,7 @@ def _write_private(path: Path, text: str) -> None:
     unfinished.replace(path)
 
 
-def _watch(workspace: LocalWorkspace, app: "App", server: "uvicorn.Server", idle_seconds: float) -> None:
+def _watch(workspace: LocalWorkspace, app: App, server: uvicorn.Server, idle_seconds: float) -> None:
     """Removing the server's file is how it is told to stop, on every platform."""
     server_file = Path(workspace.server_file)
     while server_file.exists() and app.idle_seconds < idle_seconds:

@@ -12,7 +12,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Concatenate
 
-from redraft.collab.call import P, T
 from redraft.collab.records import Unit
 from redraft.core import limits
 from redraft.core.errors import RedraftError
@@ -87,14 +86,14 @@ class WorkerPool:
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def __call__(
+    def __call__[**P, T](
         self, unit: Unit, job: Callable[Concatenate[UnitType, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
         message = wire.encode((unit.type, job, args, kwargs), self._recent)
         worker, running = self._acquire(unit.id)
         try:
             reply = worker.ask(message)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             worker.end()
             crash = RedraftError("unavailable", "A worker stopped unexpectedly.", "Nothing was changed. Try again.")
             raise running.stopped_for or crash from None

@@ -5,14 +5,11 @@ import contextvars
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from redraft.collab.policy import Policy
 from redraft.server.access import Gate, Identity
 from redraft.server.pool import WorkerPool
 from redraft.server.table import ServerCall
-
-T = TypeVar("T")
 
 # Threads mostly wait, for a worker or for a reviewer.
 _THREADS = 512
@@ -33,7 +30,7 @@ class Service:
             self._workers = self._workers or WorkerPool(self.store)
         return ServerCall(identity.actor, self.store, self._policy, self._workers, base_url, identity.credential)
 
-    def in_thread(self, work: Callable[[], T]) -> asyncio.Future[T]:
+    def in_thread[T](self, work: Callable[[], T]) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._threads, contextvars.copy_context().run, work)
 
     def in_order(self, work: Callable[[], None]) -> None:

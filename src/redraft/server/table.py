@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, TypeVar, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
@@ -110,14 +110,12 @@ class Operation:
 
 OPERATIONS: dict[str, Operation] = {}
 
-Handler = TypeVar("Handler", bound=Callable[[ServerCall, Any], Any])
-
 
 def operation_name(handler: Callable[..., Any]) -> str:
     return handler.__name__.replace("_", "-")
 
 
-def operation(role: Role) -> Callable[[Handler], Handler]:
+def operation[Handler: Callable[[ServerCall, Any], Any]](role: Role) -> Callable[[Handler], Handler]:
     """Enters `handler(call, request) -> reply` in the table, under its name with hyphens."""
 
     def enter(handler: Handler) -> Handler:

@@ -13,7 +13,7 @@ from redraft.collab.records import Unit
 from redraft.core.memo import remembered
 from redraft.core.snapshot import Snapshot
 
-_turns: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
+_turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 _turns_lock = threading.Lock()
 
 

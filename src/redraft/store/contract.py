@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, Protocol
 
 from msgspec import Raw, Struct
 from msgspec import field as struct_field
@@ -73,7 +73,6 @@ class Collision(Exception):
     """Somebody else committed first. Nothing was written: read again and retry."""
 
 
-D = TypeVar("D", bound=Document)
 Listener = Callable[[Event], None]
 Rows = tuple[str, list[Any]]
 """A table's name, and some of its rows."""
@@ -88,9 +87,9 @@ class Store(Protocol):
 
     def pages(self, hashes: Sequence[str]) -> Mapping[str, bytes]: ...
 
-    def get(self, kind: type[D], id: str) -> D | None: ...
+    def get[D: Document](self, kind: type[D], id: str) -> D | None: ...
 
-    def find(self, kind: type[D], label: str | None = None) -> list[D]: ...
+    def find[D: Document](self, kind: type[D], label: str | None = None) -> list[D]: ...
 
     def head(self, line: str) -> Revision | None: ...
 

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from types import MappingProxyType
 from typing import Any
 
 import msgspec
@@ -29,7 +28,7 @@ class _Adapted:
 
 
 class PostgresStore(SqlStore):
-    column_types = MappingProxyType({"bytes": "BYTEA", "serial": "BIGSERIAL"})
+    column_types = frozendict({"bytes": "BYTEA", "serial": "BIGSERIAL"})
     share_lock = "FOR SHARE"
 
     def __init__(self, url: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Protocol
 import msgspec
 
 from redraft.core.errors import RedraftError
-from redraft.store.contract import Batch, Collision, D, Document, Event, Listener, Revision, Rows
+from redraft.store.contract import Batch, Collision, Document, Event, Listener, Revision, Rows
 from redraft.store.schema import FORMAT_VERSION, MIGRATIONS, PRIMARY_KEYS
 
 _ROWS_PER_QUERY = 150
@@ -70,10 +70,10 @@ class SqlStore(ABC):
             found.update(self._rows(f"SELECT hash, data FROM pages WHERE hash IN ({_marks(some)})", *some))
         return found
 
-    def get(self, kind: type[D], id: str) -> D | None:
+    def get[D: Document](self, kind: type[D], id: str) -> D | None:
         return next(iter(self._documents(kind, "AND id = ?", id)), None)
 
-    def find(self, kind: type[D], label: str | None = None) -> list[D]:
+    def find[D: Document](self, kind: type[D], label: str | None = None) -> list[D]:
         return self._documents(kind, "") if label is None else self._documents(kind, "AND label = ?", label)
 
     def head(self, line: str) -> Revision | None:
@@ -195,7 +195,7 @@ class SqlStore(ABC):
         with self._reading() as connection:
             return connection.execute(query, parameters).fetchall()
 
-    def _documents(self, kind: type[D], condition: str, *parameters: object) -> list[D]:
+    def _documents[D: Document](self, kind: type[D], condition: str, *parameters: object) -> list[D]:
         rows = self._rows(f"SELECT body FROM documents WHERE kind = ? {condition}", kind.kind, *parameters)
         return [msgspec.json.decode(body, type=kind) for (body,) in rows]
 

@@ -5,14 +5,13 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import MappingProxyType
 
 from redraft.core.errors import RedraftError
 from redraft.store.sql import Connection, SqlStore
 
 
 class SqliteStore(SqlStore):
-    column_types = MappingProxyType({"bytes": "BLOB", "serial": "INTEGER"})
+    column_types = frozendict({"bytes": "BLOB", "serial": "INTEGER"})
 
     def __init__(self, path: Path) -> None:
         super().__init__()

@@ -22,7 +22,7 @@ def check_type(name: str) -> str:
     return name
 
 
-def unit_type(name: str) -> "UnitType":
+def unit_type(name: str) -> UnitType:
     found: UnitType = import_module(f"redraft.units.{check_type(name)}.unit").UNIT
     return found
 

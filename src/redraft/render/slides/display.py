@@ -195,7 +195,7 @@ class Primitive(_Record, frozen=True):
     paragraphs: list[Wording] = []
     lines: list[Line] = []
     text_shadow: Shadow | None = None
-    primitives: "list[Primitive]" = []
+    primitives: list[Primitive] = []
 
     @property
     def box(self) -> Rect:
@@ -207,7 +207,7 @@ class Primitive(_Record, frozen=True):
         """Its `object_id` then comes from the SmartArt's own numbering, not the slide's."""
         return (self.shape_id or "").count(":") > 4
 
-    def flattened(self) -> "Iterator[Primitive]":
+    def flattened(self) -> Iterator[Primitive]:
         yield self
         for inner in self.primitives:
             yield from inner.flattened()

@@ -21,7 +21,7 @@ _TICK = 3
 class Axis:
     """`other` is the axis that it crosses. `area` is the rectangle inside all the axes."""
 
-    other: "Axis"
+    other: Axis
     area: Rect
 
     def __init__(self, look: Look, element: Element, scale: Scale, is_across: bool, font: Font) -> None:

@@ -16,7 +16,7 @@ class Caption(NamedTuple):
     turn: float = 0
 
     @classmethod
-    def of(cls, text: str, font: Font, width: float = math.inf, turn: float = 0) -> "Caption":
+    def of(cls, text: str, font: Font, width: float = math.inf, turn: float = 0) -> Caption:
         return cls(wrap([(text, font)], max(width, font.size)), turn)
 
     @property

@@ -22,7 +22,7 @@ class _Circle(NamedTuple):
     radius: float
 
     @classmethod
-    def inside(cls, box: Rect) -> "_Circle":
+    def inside(cls, box: Rect) -> _Circle:
         return cls(box.left + box.width / 2, box.top + box.height / 2, max(min(box.width, box.height) / 2, 4))
 
     def at(self, turn: float, share: float = 1) -> Point:

@@ -37,7 +37,7 @@ def trend_points(trend: xml.Element, points: Sequence[Point]) -> list[Point]:
             (x, out_of_y(offset + sum(weight * (into_x(x) - middle) ** power for weight, power in terms)))
             for x in along
         ]
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return []
 
 

@@ -17,7 +17,7 @@ from redraft.units.doc.read import canonical_part
 from redraft.units.doc.resources import LISTS, STYLES
 
 _CACHED = 16
-_cache: dict[tuple[str | None, ...], "Styles"] = {}
+_cache: dict[tuple[str | None, ...], Styles] = {}
 _RAW_STYLE = re.compile(r'<w:p(?: [^>]*)?><w:pPr><w:pStyle w:val="([^"]*)"')
 _HEADING = re.compile(r"heading (\d)", re.IGNORECASE)
 
@@ -29,7 +29,7 @@ class Style(NamedTuple):
     markup: str
 
     @classmethod
-    def read(cls, text: str) -> "Style":
+    def read(cls, text: str) -> Style:
         id = markup.attribute(text, "styleId") or ""
         name = markup.attribute(fragments.find(text, "w:name")) or id
         # Word stores some built-in names in lower case, and shows them with capitals.

@@ -201,7 +201,7 @@ class _Tracker:
             (len(before), 0, len(after), 0),
         ]:
             for was, now in zip(before[at:start], after[new_at:new_start], strict=True):
-                spans += map(self._reformatted, was, now)
+                spans += map(self._reformatted, was, now, strict=False)
             spans += self._wrapped([span for word in before[start:end] for span in word], "del", bool(new))
             spans += self._wrapped([span for word in after[new_start:new_end] for span in word], "ins", True)
             at, new_at = end, new_end

@@ -165,7 +165,7 @@ class Book(FeatureOwner):
         return ids == sorted(ids) and all(sheet.pristine for sheet in imported)
 
     @cached_property
-    def as_imported(self) -> "Book":
+    def as_imported(self) -> Book:
         """A book in which imported references read as they did in the file. Only its names and axes are of use."""
         book = Book(self.snapshot())
         for sheet in book.all_sheets():

@@ -1,7 +1,7 @@
 """Finds what differs between two states of a workbook, at a cost that follows the difference."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from redraft.core.snapshot import same
 from redraft.units.sheet.book import FILES, Book
@@ -15,8 +15,6 @@ from redraft.units.sheet.rewriting import rewrite_cells, rewrite_features
 from redraft.units.sheet.shown import json_value
 from redraft.units.sheet.styles import STYLES, differing
 from redraft.units.sheet.worksheet import Worksheet
-
-T = TypeVar("T")
 
 AXIS_NAMES = ("rows", "columns")
 LARGEST_LISTED_BLOCK = 24
@@ -132,7 +130,7 @@ def replay(book: Book, move: Move, readers: Iterable[Host]) -> None:
     permute(book, move)
 
 
-def blocks(cells: Iterable[tuple[int, int, T]]) -> list[tuple[Area, list[tuple[int, int, T]]]]:
+def blocks[T](cells: Iterable[tuple[int, int, T]]) -> list[tuple[Area, list[tuple[int, int, T]]]]:
     """Groups (row, column, item) by cells that touch, with the area around each group."""
     groups: list[list[tuple[int, int, T]]] = []
     leaders: list[int] = []
@@ -162,6 +160,6 @@ def blocks(cells: Iterable[tuple[int, int, T]]) -> list[tuple[Area, list[tuple[i
     return [(_around(group), group) for group in whole]
 
 
-def _around(cells: list[tuple[int, int, T]]) -> Area:
+def _around[T](cells: list[tuple[int, int, T]]) -> Area:
     columns = [column for _, column, _ in cells]
     return Area(cells[0][0], min(columns), cells[-1][0], max(columns))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Extent:
     """Keeps every place that ever had content, and checks the outermost ones when asked."""
 
-    def __init__(self, sheet: "Worksheet") -> None:
+    def __init__(self, sheet: Worksheet) -> None:
         self._sheet = sheet
         self._rows: set[int] = set()
         self._row_in_column: dict[int, int] = {}

@@ -36,7 +36,7 @@ class Link(NamedTuple):
     external: bool = False
 
     @classmethod
-    def of_kind(cls, kind: str, target: str, external: bool = False) -> "Link":
+    def of_kind(cls, kind: str, target: str, external: bool = False) -> Link:
         return cls(f"{RELATIONSHIPS}/{kind}", target, external)
 
     @property
@@ -49,7 +49,7 @@ Links = Mapping[str, Link]
 
 
 class Feature:
-    def __init__(self, owner: "FeatureOwner", kind: str, id: int, record: dict[str, Any]) -> None:
+    def __init__(self, owner: FeatureOwner, kind: str, id: int, record: dict[str, Any]) -> None:
         self.owner = owner
         self.kind = kind
         self.id = id
@@ -117,7 +117,7 @@ class FeatureOwner:
 
     id: int
 
-    def __init__(self, book: "Book") -> None:
+    def __init__(self, book: Book) -> None:
         self.book = book
         self._features: dict[str, dict[int, Feature]] = {}
         self._living: dict[str, list[Feature]] = {}

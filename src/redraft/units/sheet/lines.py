@@ -60,7 +60,7 @@ class Lines:
         for id in ids:
             self.put(id, {**self.get(id), **changes})
 
-    def copy(self, source: "Lines", axis: Axis, limit: int) -> None:
+    def copy(self, source: Lines, axis: Axis, limit: int) -> None:
         for first, last, format in source.runs(axis):
             for id in axis.ids(first, min(last, limit)):
                 self.put(id, format)

@@ -41,11 +41,11 @@ class Move(Struct, dict=True):
     to_columns: list[int]
 
     @classmethod
-    def sort(cls, sheet: int, places: Mapping[int, int], columns: list[int]) -> "Move":
+    def sort(cls, sheet: int, places: Mapping[int, int], columns: list[int]) -> Move:
         """`places` takes row ids to row ids. Rows that stay are listed too: they keep their turn among the others."""
         return cls(False, sheet, list(places), columns, sheet, list(places.values()), columns)
 
-    def inverse(self) -> "Move":
+    def inverse(self) -> Move:
         return Move(self.is_cut, self.to_sheet, self.to_rows, self.to_columns, self.sheet, self.rows, self.columns)
 
     @cached_property
@@ -77,7 +77,7 @@ class Move(Struct, dict=True):
         landing = (Host(self.to_sheet, row, column) for row in self.to_rows for column in self.to_columns)
         return (cell for cell in landing if not self.takes(cell)) if self.is_cut else iter(())
 
-    def overlaps(self, other: "Move") -> bool:
+    def overlaps(self, other: Move) -> bool:
         return any(
             ours.sheet == theirs.sheet
             and not ours.column_map.keys().isdisjoint(theirs.column_map)
@@ -93,7 +93,7 @@ class Move(Struct, dict=True):
         return self.to_sheet, (*self.place(first)[1:], *self.place(last)[1:])
 
     @cached_property
-    def _back(self) -> "Move":
+    def _back(self) -> Move:
         return self.inverse()
 
 

@@ -33,7 +33,7 @@ class SheetSession:
         self._last_read: tuple[int, Area, tuple[int, ...]] | None = None
 
     @property
-    def facade(self) -> "Workbook":
+    def facade(self) -> Workbook:
         from redraft.units.sheet.facade.workbook import Workbook
 
         return Workbook(self)

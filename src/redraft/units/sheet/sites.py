@@ -80,7 +80,7 @@ def areas_of(root: xml.Element) -> list[Area]:
     return [area for site in own for word in site.text.split() if (area := match_area(word))]
 
 
-def bind(root: xml.Element, owner: "FeatureOwner", imported: bool, keep_text: bool = False) -> dict[str, Any]:
+def bind(root: xml.Element, owner: FeatureOwner, imported: bool, keep_text: bool = False) -> dict[str, Any]:
     sites, sheet = sites_of(root), owner.book.sheet_by_id(owner.id)
     rows, columns = (UNMOVED, UNMOVED) if imported else (sheet.rows, sheet.columns)
     bind_formula = bound.bind_imported if imported else bound.bind
@@ -100,7 +100,7 @@ def bind(root: xml.Element, owner: "FeatureOwner", imported: bool, keep_text: bo
     return refs
 
 
-def show(root: xml.Element, refs: Mapping[str, Any] | None, owner: "FeatureOwner") -> xml.Element | None:
+def show(root: xml.Element, refs: Mapping[str, Any] | None, owner: FeatureOwner) -> xml.Element | None:
     """Fills in today's addresses, and drops what was on deleted cells. Without `refs`, the XML is as imported."""
     sheet = owner.book.sheet_by_id(owner.id)
     refs = bind(root, owner, imported=True, keep_text=True) if refs is None else refs
@@ -188,7 +188,7 @@ def _show_corners(column_id: int, row_id: int, numbers: list[int], rows: Axis, c
     return ", ".join(str(number + step) for number, step in zip(numbers, (across, 0, down, 0) * 2, strict=True))
 
 
-def _show_formula(site: Site, ref: bytes, owner: "FeatureOwner") -> None:
+def _show_formula(site: Site, ref: bytes, owner: FeatureOwner) -> None:
     parts = bound.resolve(ref, owner.book, Host(owner.id))
     text = "".join(map(str, parts))
     if site.type == "source":

@@ -48,7 +48,7 @@ _DEFAULT_WIDTH_PADDING = 1.140625
 class Worksheet(FeatureOwner):
     """A chart sheet is one too, with no cells. `origin` is empty for a sheet that was added since the import."""
 
-    def __init__(self, book: "Book", id: int, record: dict[str, Any]) -> None:
+    def __init__(self, book: Book, id: int, record: dict[str, Any]) -> None:
         super().__init__(book)
         self.id = id
         self.record = record

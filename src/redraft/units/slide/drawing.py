@@ -112,7 +112,9 @@ class Drawer:
                 raise
             self._next_page = 0
             return self._lay_out(slide)
-        self._ahead = dict(zip(batch, map(self._with_diagrams_numbered, batch, layouts, numbers), strict=True))
+        self._ahead = dict(
+            zip(batch, map(self._with_diagrams_numbered, batch, layouts, numbers, strict=True), strict=True)
+        )
         return self._ahead.pop(slide)
 
     def _with_diagrams_numbered(self, slide: int, layout: Layout, numbers: list[int]) -> LaidOut:

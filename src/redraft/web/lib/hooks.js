@@ -36,7 +36,7 @@ export function useLoad(key, load, delay = 0) {
 
   async function run() {
     status.isRunning = true;
-    for (let done = null; status.isMounted && wanted.current.key !== null && wanted.current.key !== done; ) {
+    for (let done = null; status.isMounted && wanted.current.key !== null && wanted.current.key !== done;) {
       if (wanted.current.delay) await pause(wanted.current.delay);
       const { key, load } = wanted.current;
       if (key === null) break;

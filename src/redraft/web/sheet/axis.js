@@ -65,7 +65,7 @@ export class Axis {
 
   /** The next line in a direction that is not hidden, or the same one at the edge. @param {number} line @param {number} by */
   step(line, by) {
-    for (let next = line + by; next >= 1 && next <= this.count; ) {
+    for (let next = line + by; next >= 1 && next <= this.count;) {
       const run = this.run(next);
       if (run.size) return next;
       next = by > 0 ? run.last + 1 : run.first - 1;
@@ -95,7 +95,7 @@ export class Axis {
   slices(first, last) {
     /** @type {Slice[]} */
     const slices = [];
-    for (let line = first; line <= last; ) {
+    for (let line = first; line <= last;) {
       const tile = this.tile(line);
       const gap = this.#gapIndex(line);
       const from = Math.max(tile.first, this.#gaps[gap].line);
@@ -139,7 +139,7 @@ export function follow(line, from, to) {
  * @param {Axis} a @param {Runs} aIds @param {Axis} b @param {Runs} bIds */
 export function align(a, aIds, b, bIds) {
   for (const { inA, inB, count } of shared(aIds, bIds)) {
-    for (let done = 0; done < count && inA + done <= a.count && inB + done <= b.count; ) {
+    for (let done = 0; done < count && inA + done <= a.count && inB + done <= b.count;) {
       const [lineA, lineB] = [inA + done, inB + done];
       const lead = a.start(lineA) - b.start(lineB);
       if (lead > 0) b.addGap(lineB, lead);

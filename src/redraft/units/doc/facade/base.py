@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Part(Proxy):
-    def __init__(self, session: "DocumentSession", id: int) -> None:
+    def __init__(self, session: DocumentSession, id: int) -> None:
         self._session, self._node = session, id
 
     def __eq__(self, other: object) -> bool:

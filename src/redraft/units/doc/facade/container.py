@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Container(Part):
-    def paragraphs(self) -> list["Paragraph"]:
+    def paragraphs(self) -> list[Paragraph]:
         """Its paragraphs in order, apart from those in tables.
 
         >>> document.paragraphs()[0].get_text()
@@ -25,7 +25,7 @@ class Container(Part):
         """
         return [self._session.paragraph(id) for id in places.members(self._tree, self._id, "paragraph")]
 
-    def paragraph(self, number: int) -> "Paragraph":
+    def paragraph(self, number: int) -> Paragraph:
         """One of its paragraphs, counted from 1 as `inspect` shows them.
 
         >>> document.paragraph(3).get_text()
@@ -35,7 +35,7 @@ class Container(Part):
             places.pick(places.members(self._tree, self._id, "paragraph"), number, "paragraph")
         )
 
-    def tables(self) -> list["Table"]:
+    def tables(self) -> list[Table]:
         """Its tables in order.
 
         >>> len(document.tables())
@@ -43,7 +43,7 @@ class Container(Part):
         """
         return [self._session.table(id) for id in places.members(self._tree, self._id, "table")]
 
-    def table(self, number: int) -> "Table":
+    def table(self, number: int) -> Table:
         """One of its tables, counted from 1.
 
         >>> document.table(1).cell(2, 1).get_text()
@@ -64,7 +64,7 @@ class Container(Part):
         self._session.note_read(*places.paragraphs_under(self._tree, self._id))
         return places.text_under(self._tree, self._id)
 
-    def find(self, text: str, match_case: bool = True) -> list["Paragraph"]:
+    def find(self, text: str, match_case: bool = True) -> list[Paragraph]:
         """The paragraphs that contain some text. The document searches its tables, headers and notes too.
 
         Also: search, look for, locate
@@ -86,7 +86,7 @@ class Container(Part):
         """
         return editing.replace(self._tree, self._searched(), old, new)
 
-    def append_paragraph(self, text: str = "", style: str | None = None) -> "Paragraph":
+    def append_paragraph(self, text: str = "", style: str | None = None) -> Paragraph:
         """Add a paragraph at the end. A newline in `text` is a line break inside it.
 
         Also: add text, write, new paragraph
@@ -97,7 +97,7 @@ class Container(Part):
         props = editing.styled(self._tree, style or self._usual_style())
         return self._session.paragraph(self._append(editing.paragraph(text, props)))
 
-    def append_heading(self, text: str, level: int = 1) -> "Paragraph":
+    def append_heading(self, text: str, level: int = 1) -> Paragraph:
         """Add a heading at the end. Level 0 is the title.
 
         Also: add a section, chapter, title
@@ -107,7 +107,7 @@ class Container(Part):
         """
         return self.append_paragraph(text, f"Heading {level}" if whole_number(level, "level", 0, 9) else "Title")
 
-    def append_list(self, items: Sequence[str], kind: str = "bullet") -> list["Paragraph"]:
+    def append_list(self, items: Sequence[str], kind: str = "bullet") -> list[Paragraph]:
         """Add a list at the end: `bullet`, or `number` counting from 1. Each tab before an item is one level deeper.
 
         Also: bullet points, numbered list, nested list
@@ -130,7 +130,7 @@ class Container(Part):
         header: bool = True,
         style: str = "Report Table",
         widths: Sequence[float] | None = None,
-    ) -> "Table":
+    ) -> Table:
         """Add a table at the end. With `header` its first row repeats on each page. Columns of numbers align right.
 
         It fills the line unless `widths` gives each column's, in points.
@@ -147,7 +147,7 @@ class Container(Part):
 
     def append_image(
         self, image: str | bytes, width: float | None = None, height: float | None = None, description: str = ""
-    ) -> "Paragraph":
+    ) -> Paragraph:
         """Add a paragraph at the end that holds a picture: the name of a file given with `execute --attach`.
 
         Also: add a picture, photo, logo, figure
@@ -204,7 +204,7 @@ class Story(Container):
 class Cell(Story):
     """A table's cell. It holds paragraphs, as the document does."""
 
-    def set_format(self, fill: str | None = None, vertical_align: str | None = None) -> "Cell":
+    def set_format(self, fill: str | None = None, vertical_align: str | None = None) -> Cell:
         """Shade it (`"#DDEBF7"`, or `"none"`), or put its text at the `top`, `center` or `bottom`.
 
         Its paragraphs have the formats for text.

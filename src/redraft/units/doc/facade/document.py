@@ -32,7 +32,7 @@ class Document(Container):
         """
         return self._session.proxy(places.resolve(self._tree, location))
 
-    def headings(self) -> list["Paragraph"]:
+    def headings(self) -> list[Paragraph]:
         """The headings of the body, in order.
 
         Also: outline, structure
@@ -42,14 +42,14 @@ class Document(Container):
         """
         return [self._session.paragraph(id) for id, _ in toc.headings(self._tree)]
 
-    def append_page_break(self) -> "Paragraph":
+    def append_page_break(self) -> Paragraph:
         """Start a new page at the end.
 
         >>> paragraph = document.append_page_break()
         """
         return self._session.paragraph(self._append(editing.paragraph(""))).append_page_break()
 
-    def insert_table_of_contents(self, after: "Paragraph | None" = None, levels: int = 3) -> None:
+    def insert_table_of_contents(self, after: Paragraph | None = None, levels: int = 3) -> None:
         """Add a table of contents after a paragraph, or at the end, with the headings and pages as they are now.
 
         Also: TOC, index of headings

@@ -127,7 +127,7 @@ class Paragraph(Characters):
         tree.update(id, props=props)
         return self
 
-    def insert_after(self, text: str = "", style: str | None = None) -> "Paragraph":
+    def insert_after(self, text: str = "", style: str | None = None) -> Paragraph:
         """Add a paragraph after it. With no `style` that looks like this one, or is body text after a heading.
 
         Also: insert a paragraph, add below
@@ -137,7 +137,7 @@ class Paragraph(Characters):
         """
         return self._insert(text, style, after=True)
 
-    def insert_before(self, text: str = "", style: str | None = None) -> "Paragraph":
+    def insert_before(self, text: str = "", style: str | None = None) -> Paragraph:
         """Add a paragraph before it.
 
         Also: add above, prepend
@@ -153,7 +153,7 @@ class Paragraph(Characters):
         header: bool = True,
         style: str = "Report Table",
         widths: Sequence[float] | None = None,
-    ) -> "Table":
+    ) -> Table:
         """Add a table after it, as `append_table` does at the end.
 
         >>> document.paragraph(4).insert_table_after([["Year", "Growth"], [2025, "5%"]]).location
@@ -170,7 +170,7 @@ class Paragraph(Characters):
         """
         return self._append([atoms.PAGE_BREAK])
 
-    def add_comment(self, text: str, on: str | None = None) -> "Note":
+    def add_comment(self, text: str, on: str | None = None) -> Note:
         """Add a Word comment on the first occurrence of the words `on`, or on the whole paragraph.
 
         Also: annotate, review note
@@ -183,7 +183,7 @@ class Paragraph(Characters):
             inserting.comment(self._tree, self._id, start, end, text, self._session.context.author)
         )
 
-    def add_footnote(self, text: str, after: str | None = None) -> "Note":
+    def add_footnote(self, text: str, after: str | None = None) -> Note:
         """Add a footnote after the first occurrence of the words `after`, or at the end.
 
         Also: cite, source
@@ -193,7 +193,7 @@ class Paragraph(Characters):
         """
         return self._session.note(inserting.footnote(self._tree, self._id, self._ranges(after)[0][1], text))
 
-    def split(self, offset: int) -> "Paragraph":
+    def split(self, offset: int) -> Paragraph:
         """Break it in two before `get_text()[offset]`. It stays the first half, and the second is returned.
 
         >>> document.paragraph(1).split(10).get_text()
@@ -221,7 +221,7 @@ class Paragraph(Characters):
             tree.set_props(id, {inline.SECTION: section})
         return self
 
-    def move_after(self, other: "Paragraph | Table") -> Self:
+    def move_after(self, other: Paragraph | Table) -> Self:
         """Move it to just after another paragraph or a table.
 
         Also: reorder
@@ -232,7 +232,7 @@ class Paragraph(Characters):
         editing.move(self._tree, self._id, self._block(other), after=True)
         return self
 
-    def move_before(self, other: "Paragraph | Table") -> Self:
+    def move_before(self, other: Paragraph | Table) -> Self:
         """Move it to just before another paragraph or a table.
 
         >>> document.paragraph(9).move_before(document.paragraph(7)).location
@@ -260,7 +260,7 @@ class Paragraph(Characters):
     def _neighbour(self, step: int) -> int | None:
         return places.neighbour(self._tree, self._id, step)
 
-    def _insert(self, text: str, style: str | None, after: bool) -> "Paragraph":
+    def _insert(self, text: str, style: str | None, after: bool) -> Paragraph:
         tree, id = self._tree, self._id
         if style is None:
             node = editing.paragraph_like(tree, id, text, following=after)

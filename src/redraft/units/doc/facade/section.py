@@ -40,7 +40,7 @@ class Section(Part):
         orientation: str | None = None,
         margins: float | tuple[float, float, float, float] | None = None,
         columns: int | None = None,
-    ) -> "Section":
+    ) -> Section:
         """Set up its pages.
 
         `size` is `A3`, `A4`, `A5`, `Letter`, `Legal` or (width, height). `orientation` is `portrait` or `landscape`.
@@ -99,7 +99,7 @@ class Section(Part):
 class _Margin(Story):
     """A header or footer that may not exist yet. Reading it makes nothing."""
 
-    def __init__(self, session: "DocumentSession", holder: int, noun: str, pages: str) -> None:
+    def __init__(self, session: DocumentSession, holder: int, noun: str, pages: str) -> None:
         super().__init__(session, holder)
         self._noun, self._type = noun, choice(pages, "pages", ("default", "first"))
 

@@ -179,7 +179,7 @@ class Table(Part):
         self._tree.set_props(self._id, {"w:tblStyle": tag("tblStyle", style_id(self._tree, name, "table"))})
         return self
 
-    def insert_paragraph_after(self, text: str = "", style: str | None = None) -> "Paragraph":
+    def insert_paragraph_after(self, text: str = "", style: str | None = None) -> Paragraph:
         """Add a paragraph under it.
 
         Also: caption
@@ -191,7 +191,7 @@ class Table(Part):
         node = editing.paragraph(text, editing.styled(tree, style))
         return self._session.paragraph(tree.add(tree.parent(id), node, tree.index(id) + 1))
 
-    def move_after(self, other: "Paragraph | Table") -> Self:
+    def move_after(self, other: Paragraph | Table) -> Self:
         """Move it to just after a paragraph.
 
         >>> table = document.table(1).move_after(document.paragraph(4))

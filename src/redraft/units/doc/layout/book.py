@@ -15,7 +15,7 @@ from redraft.units.doc.layout.pagination import Pagination
 
 _KEPT_BOOKS = 4
 _LAST = 1 << 31
-_books: OrderedDict[tuple[str, int], "Book"] = OrderedDict()
+_books: OrderedDict[tuple[str, int], Book] = OrderedDict()
 
 Spot = tuple[int, Rect | None]
 

@@ -27,7 +27,7 @@ class Page:
         """About how many bytes it holds."""
         return len(self.sheet.packed) + 20_000
 
-    def looks_like(self, other: "Page") -> bool:
+    def looks_like(self, other: Page) -> bool:
         return self.boxes == other.boxes and _WORDS.findall(self.sheet.svg) == _WORDS.findall(other.sheet.svg)
 
     def asset(self, encoded: str) -> tuple[Asset, str | None] | None:

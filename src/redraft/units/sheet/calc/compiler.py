@@ -75,7 +75,7 @@ def compile_formula(skeleton: Skeleton, scope: Scope, sheet: int, *, array: bool
     try:
         if compiler.emit(parse(source.tokens), source, Want.VALUE, array):
             compiler.program.needs_array = True
-    except (RedraftError, RecursionError):
+    except RedraftError, RecursionError:
         return Program(obstacle="#NAME?")
     return compiler.program
 
@@ -85,7 +85,7 @@ def compile_name(key: tuple[int, str], scope: Scope) -> Program:
     try:
         source = compiler.definition(key, frozenset())
         compiler.emit(parse(source.tokens), source, Want.RANGE, array=True)
-    except (RedraftError, RecursionError):
+    except RedraftError, RecursionError:
         return Program(obstacle="#NAME?")
     return compiler.program
 

@@ -21,7 +21,7 @@ def _text(writer: Writer, call: Call) -> Answers:
         shown = format_value(value, code, date1904)
         return literal(shown.text if shown.showable else Error("#VALUE!"))
 
-    return list(map(answer, *map(writer.values, call.arguments)))
+    return list(map(answer, *map(writer.values, call.arguments), strict=False))
 
 
 def _subtotal(writer: Writer, call: Call) -> Answers:
@@ -51,7 +51,7 @@ def _subtotal(writer: Writer, call: Call) -> Answers:
         results = writer.evaluator.evaluate([(writer.group, row)] * len(texts), texts)
         return literal(found._replace(values=list(map(first_value, results))))
 
-    return list(map(answer, writer.rows, heads, writer.values(call.mapped(facts))))
+    return list(map(answer, writer.rows, heads, writer.values(call.mapped(facts)), strict=False))
 
 
 CORRECTIONS: dict[str, Helper] = {"TEXT": _text, "SUBTOTAL": _subtotal, "AGGREGATE": _subtotal}

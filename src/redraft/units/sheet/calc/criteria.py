@@ -63,7 +63,11 @@ def _conditional(writer: Writer, call: Call) -> Answers:
         return found and literal(found[1][bisect_left(found[0], reads[0].bottom + row - reads[0].top + 1)])
 
     conditions = [_conditions(writer, code) for code in pairs[1::2]]
-    return list(map(so_far, writer.rows, *conditions) if reads[0].bottom_step else map(whole, *conditions))
+    return list(
+        map(so_far, writer.rows, *conditions, strict=False)
+        if reads[0].bottom_step
+        else map(whole, *conditions, strict=False)
+    )
 
 
 def _table(writer: Writer, reads: list[Read], columns: dict[Read, list[Value]]) -> tuple[Matcher, list[Value]]:

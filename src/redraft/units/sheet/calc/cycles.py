@@ -34,7 +34,7 @@ def find_circular(evaluator: Evaluator, cells: Sequence[FormulaCell]) -> dict[Fo
     previous = values = list[Value]([_UNKNOWN] * len(cells))
     for _ in range(_MOST_PASSES):
         previous, values = values, evaluator.store(cells, texts)
-        if all(map(same_value, previous, values)):
+        if all(map(same_value, previous, values, strict=False)):
             break
     return {
         cell: None

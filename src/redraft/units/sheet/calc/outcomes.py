@@ -24,7 +24,7 @@ class Block(NamedTuple):
     width: int
     values: list[Value]
 
-    def stretched(self, height: int, width: int) -> "Block":
+    def stretched(self, height: int, width: int) -> Block:
         """As it fills a block of a fixed size: a single row or column repeats, and what it lacks is #N/A."""
 
         def at(row: int, column: int) -> Value:
@@ -64,7 +64,7 @@ def _constant(value: Value) -> str:
 
 def same_outcome(left: Outcome, right: Outcome) -> bool:
     if isinstance(left, Block) and isinstance(right, Block):
-        return left[:2] == right[:2] and all(map(same_value, left.values, right.values))
+        return left[:2] == right[:2] and all(map(same_value, left.values, right.values, strict=False))
     return not isinstance(left, Block) and not isinstance(right, Block) and same_value(left, right)
 
 

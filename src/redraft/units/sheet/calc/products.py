@@ -8,7 +8,7 @@ from typing import NamedTuple
 from redraft.units.sheet.calc.matching import ORDERINGS, Condition, Matcher, Tested, padded
 from redraft.units.sheet.calc.outcomes import Block, Outcome, is_number, literal
 from redraft.units.sheet.calc.program import Call, Code
-from redraft.units.sheet.calc.totals import once
+from redraft.units.sheet.calc.totals import added, once
 from redraft.units.sheet.calc.writer import Answers, Helper, Writer, depends_on_place
 from redraft.units.sheet.cells import Error, Value
 
@@ -51,12 +51,12 @@ def _conditional(writer: Writer, call: Call) -> Answers:
         plain = [condition for condition in conditions if condition]
         if len(plain) < len(conditions):
             return None
-        return literal(sum(map(amounts.__getitem__, sorted(matcher.offsets(plain)))))
+        return literal(added(map(amounts.__getitem__, sorted(matcher.offsets(plain)))))
 
     operands = (
         [_condition(factor.sign, value) for value in writer.values(factor.operand or [])] for factor in compared
     )
-    return list(map(answer, *operands))
+    return list(map(answer, *operands, strict=False))
 
 
 def _factors(argument: Code) -> Iterator[_Factor]:

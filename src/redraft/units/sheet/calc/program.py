@@ -46,7 +46,7 @@ class Shape(NamedTuple):
     has_area: bool = True
 
     @classmethod
-    def of(cls, link: Link) -> "Shape":
+    def of(cls, link: Link) -> Shape:
         _, flags, top, left, bottom, right = link
         sheets = link.sheets if isinstance(link.sheets, str) or len(link.sheets) > 1 or flags & NO_AREA else ()
         if flags & (ONE_CELL | NO_AREA):
@@ -82,16 +82,16 @@ class Call(NamedTuple):
 
     name: str
     stored_name: str
-    arguments: list["Code"]
+    arguments: list[Code]
     several: tuple[bool, ...] = ()
-    arrays: tuple["Code", ...] = ()
-    spelling: "Code | None" = None
+    arrays: tuple[Code, ...] = ()
+    spelling: Code | None = None
     """What the engine is given in its place."""
 
-    def spelled(self) -> "Code":
+    def spelled(self) -> Code:
         return self.mapped(self.spelling or [self.stored_name, "(", *listed(self.arguments), ")"])
 
-    def mapped(self, code: "Code") -> "Code":
+    def mapped(self, code: Code) -> Code:
         if not self.arrays:
             return code
         names = "".join(f"_xlpm.each_{number}_," for number in range(1, len(self.arrays) + 1))

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
@@ -17,11 +17,10 @@ class Follower(Protocol):
     def weight(self) -> int: ...
 
 
-T = TypeVar("T", bound=Follower)
 _MOST_KEPT = 8
 
 
-class Residents(Generic[T]):
+class Residents[T: Follower]:
     """One is lent to one caller at a time, and is dropped if that caller fails, since it may be half changed."""
 
     def __init__(self, build: Callable[[Snapshot], T], key: Callable[[Snapshot], Hashable], capacity: int) -> None:

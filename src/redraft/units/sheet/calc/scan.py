@@ -119,4 +119,4 @@ class _Column:
             template, rows = stretch.template()
             text = html.escape(template, quote=False)
             numbers = [range(row, row + stretch.length) for row in rows] or [range(stretch.length)]
-            yield from map(str.encode, map(text.format, *numbers))
+            yield from map(str.encode, map(text.format, *numbers, strict=False))

@@ -2,7 +2,8 @@
 
 import operator
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import reduce
 from itertools import accumulate
 from typing import cast
 
@@ -37,6 +38,11 @@ def _running(writer: Writer, call: Call) -> Answers:
     return [literal(totals[min(read.bottom + row - read.top + 1, len(values))]) for row in writer.rows]
 
 
+def added(numbers: Iterable[float]) -> float:
+    """One after the other, as the engine adds. `sum` corrects its rounding, and so differs in the last digits."""
+    return reduce(operator.add, numbers, 0.0)
+
+
 def total(name: str, values: list[Value]) -> Value:
     """What SUM, AVERAGE, MIN or MAX gives for those cells."""
     if Error in (kinds := set(map(type, values))):
@@ -44,7 +50,7 @@ def total(name: str, values: list[Value]) -> Value:
     numbers = cast("list[float]", values) if kinds <= {int, float} else list(filter(is_number, values))
     if name in _EXTREMES:
         return min(numbers, default=0) if name == "MIN" else max(numbers, default=0)
-    return sum(numbers, 0.0) if name == "SUM" else sum(numbers) / len(numbers) if numbers else Error("#DIV/0!")
+    return added(numbers) if name == "SUM" else added(numbers) / len(numbers) if numbers else Error("#DIV/0!")
 
 
 def accumulated(name: str, values: list[Value]) -> list[Value]:
@@ -80,7 +86,7 @@ def _rank(writer: Writer, call: Call) -> Answers:
         return None if below == through else str(1 + (below if order else len(numbers) - through))
 
     order: Code = call.arguments[2] if len(call.arguments) == 3 and call.arguments[2] != [""] else ["0"]
-    return list(map(answer, writer.values(call.arguments[0]), writer.values(order)))
+    return list(map(answer, writer.values(call.arguments[0]), writer.values(order), strict=False))
 
 
 _STATISTICS = """LARGE SMALL MEDIAN PERCENTILE PERCENTILE.INC PERCENTILE.EXC QUARTILE QUARTILE.INC STDEV STDEV.S STDEV.P

@@ -74,4 +74,4 @@ def _block_agrees(state: State, group: Group, row: int, outcome: Outcome, stored
         block = block.stretched(area.height, area.width)
     elif block[:2] != (area.height, area.width):
         return area.size == 1 and agrees(Error("#SPILL!"), stored)
-    return all(map(agrees, block.values, [stored, *state.spills[group.sheet].values(area)]))
+    return all(map(agrees, block.values, [stored, *state.spills[group.sheet].values(area)], strict=False))

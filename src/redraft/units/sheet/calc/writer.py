@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, cast
 
 from redraft.units.sheet.calc.groups import Piece, Read, target_text
 from redraft.units.sheet.calc.outcomes import Outcome
@@ -18,7 +18,6 @@ Answers = Sequence[str | None] | None
 """For each row, text to stand for a call, or None to leave it to the engine."""
 
 Helper = Callable[["Writer", Call], Answers]
-T = TypeVar("T")
 
 # Below these, the engine is quicker than building an index.
 _FEWEST_FORMULAS = 5
@@ -30,7 +29,7 @@ class Writer:
     """`helpers` answer some calls ahead of the engine. `catch_up` makes it hold all that the piece reads."""
 
     def __init__(
-        self, evaluator: "Evaluator", piece: Piece, helpers: Mapping[str, Helper], catch_up: Callable[[], None]
+        self, evaluator: Evaluator, piece: Piece, helpers: Mapping[str, Helper], catch_up: Callable[[], None]
     ) -> None:
         self.evaluator, self.piece, self.group, self.rows = evaluator, piece, piece.group, piece.rows
         self._helpers, self.catch_up = helpers, catch_up
@@ -42,7 +41,7 @@ class Writer:
         columns: list[Sequence[object]] = []
         self._write(code, template, columns)
         text = "".join(template)
-        return list(map(text.format, *columns)) if columns else [text.format()] * len(self.rows)
+        return list(map(text.format, *columns, strict=False)) if columns else [text.format()] * len(self.rows)
 
     def values(self, code: Code) -> list[Outcome]:
         """What some part of the formula gives in each row."""
@@ -84,7 +83,7 @@ class Writer:
         self.catch_up()
         return self.index(read, column, "values", lambda: evaluator.mirror.column(*key))
 
-    def index(self, read: Read, column: int, kind: Hashable, build: Callable[[], T]) -> T:
+    def index[T](self, read: Read, column: int, kind: Hashable, build: Callable[[], T]) -> T:
         """Something made from the cells that the piece reads, kept for the other pieces of the round."""
         known, key = (
             self.evaluator.indexes,

@@ -39,7 +39,7 @@ class Doubt(NamedTuple):
 
 def read_columns(
     columns: Iterable[Iterable[str]], decimal_mark: str | None, date_order: str | None, likely_mark: str | None = None
-) -> list["Column"]:
+) -> list[Column]:
     """A column that proves no decimal mark takes the one that the others prove, or else `likely_mark`."""
     read = [Column(dict.fromkeys(fields), decimal_mark, date_order) for fields in columns]
     proven = {mark for column in read for mark in column.marks}

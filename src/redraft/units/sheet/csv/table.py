@@ -48,7 +48,7 @@ def _decode(source: Source) -> str:
         text = source.data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         raise RedraftError("invalid-file", f"The file is not {encoding} text ({error}).", _ENCODING_HINT) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise RedraftError("invalid-argument", f"There is no text encoding {encoding!r}.", _ENCODING_HINT) from None
     if "\0" in text:
         raise RedraftError("invalid-file", f"The file is not {encoding} text: it has null bytes.", _ENCODING_HINT)

@@ -27,17 +27,17 @@ class WorkbookBase(Proxy):
     def _book(self) -> Book:
         return self._session.book
 
-    def _sheet_proxy(self, sheet: Worksheet) -> "Sheet":
+    def _sheet_proxy(self, sheet: Worksheet) -> Sheet:
         from redraft.units.sheet.facade.sheet import Sheet
 
         return Sheet(self._session, sheet.id)
 
-    def _range_proxy(self, sheet: Worksheet, area: Area) -> "Range":
+    def _range_proxy(self, sheet: Worksheet, area: Area) -> Range:
         from redraft.units.sheet.facade.range import Range
 
         return Range(self._session, sheet, area)
 
-    def _find(self, where: "str | Range", default: Worksheet | None = None) -> tuple[Worksheet, Area]:
+    def _find(self, where: str | Range, default: Worksheet | None = None) -> tuple[Worksheet, Area]:
         if isinstance(where, RangeBase):
             return where._sheet, where._area
         if not isinstance(where, str):

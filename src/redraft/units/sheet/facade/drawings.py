@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class ChartSources(SheetBase):
-    def _data(self, where: "str | Range", default: Worksheet, header: bool = True) -> tuple[Worksheet, Area]:
+    def _data(self, where: str | Range, default: Worksheet, header: bool = True) -> tuple[Worksheet, Area]:
         """A table wins over the sheet that has its name, and `Sales[Qty]` is its column with the header."""
         reference = parse_structured(where if where.endswith("]") else f"{where}[]") if isinstance(where, str) else None
         if reference and (table := tables_by_name(self._book).get(reference.table.lower())):
@@ -30,7 +30,7 @@ class ChartSources(SheetBase):
                 return self._book.sheet_by_id(table.sheet), area
         return self._find(where, default)
 
-    def _blocks(self, data: "str | Range") -> list[tuple[Worksheet, Area]]:
+    def _blocks(self, data: str | Range) -> list[tuple[Worksheet, Area]]:
         """`A3:A9,G3:G9` is two blocks, and the second is on the sheet of the first."""
         self._session.calculated()
         blocks: list[tuple[Worksheet, Area]] = []
@@ -38,7 +38,7 @@ class ChartSources(SheetBase):
             blocks.append(self._data(each, blocks[-1][0] if blocks else self._sheet))
         return blocks
 
-    def _cells(self, data: "str | Range | None") -> Data | None:
+    def _cells(self, data: str | Range | None) -> Data | None:
         if data is None:
             return None
         sheet, area = self._data(data, self._sheet, header=False)
@@ -78,7 +78,7 @@ class Drawing(ObjectBase):
         """
         drawings.set_properties(self._feature, self._chart, descr=text)
 
-    def move_to(self, at: "str | Range") -> None:
+    def move_to(self, at: str | Range) -> None:
         """Put its top left corner on a cell of its sheet. Given several cells, it covers them.
 
         Also: position, place
@@ -196,7 +196,7 @@ class Chart(Drawing, ChartSources):
         charts.change(self._chart, lambda root: edit.set_data_labels(root, shown))
 
     def set_data(
-        self, data: "str | Range", *, categories: "str | Range | None" = None, series_in: str | None = None
+        self, data: str | Range, *, categories: str | Range | None = None, series_in: str | None = None
     ) -> None:
         """Plot other cells, read as `add_chart` reads them. The series keep their look, by position.
 
@@ -211,9 +211,7 @@ class Chart(Drawing, ChartSources):
         series = chart_data.read_series(self._blocks(data), kind, series_in, self._cells(categories))
         charts.change(self._chart, lambda root: edit.set_series(root, series), data=True)
 
-    def add_series(
-        self, values: "str | Range", name: str | None = None, categories: "str | Range | None" = None
-    ) -> None:
+    def add_series(self, values: str | Range, name: str | None = None, categories: str | Range | None = None) -> None:
         """Plot one more row or column, over the categories of the others. A header in `values` names it.
 
         >>> chart = workbook.sheet("Budget").add_chart("column", "A3:D9")

@@ -1,15 +1,12 @@
 """What the proxies of tables, charts, pictures and pivot tables stand on."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from redraft.core.errors import RedraftError
 from redraft.units.sheet.edits import guards
 from redraft.units.sheet.facade.base import SheetBase
 from redraft.units.sheet.features import Feature
 from redraft.units.sheet.session import SheetSession
-
-T = TypeVar("T")
 
 
 class ObjectBase(SheetBase):
@@ -28,7 +25,7 @@ class ObjectBase(SheetBase):
         return feature
 
 
-def pick(noun: str, wanted: int | str, names: Mapping[T, tuple[str | None, ...]]) -> T:
+def pick[T](noun: str, wanted: int | str, names: Mapping[T, tuple[str | None, ...]]) -> T:
     """One of several objects, by its position or by any of its names."""
     if names and not isinstance(wanted, str):
         return list(names)[guards.whole_number(wanted, f"The {noun}", 1, len(names)) - 1]

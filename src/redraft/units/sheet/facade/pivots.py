@@ -37,7 +37,7 @@ class PivotTable(ObjectBase):
         """
         return pivots.describe_pivot(self._feature)
 
-    def range(self) -> "Range":
+    def range(self) -> Range:
         """Its cells, without the filters above them.
 
         Also: read pivot results

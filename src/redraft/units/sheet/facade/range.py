@@ -33,7 +33,7 @@ class Range(RangeData, RangeRules, RangeMarks, RangeFormats):
         return str(self._area)
 
     @property
-    def sheet(self) -> "Sheet":
+    def sheet(self) -> Sheet:
         """The sheet that the range is on.
 
         >>> workbook.range("Budget!A1").sheet.name
@@ -81,7 +81,7 @@ class Range(RangeData, RangeRules, RangeMarks, RangeFormats):
         """
         return self._area.width
 
-    def offset(self, rows: int = 0, columns: int = 0) -> "Range":
+    def offset(self, rows: int = 0, columns: int = 0) -> Range:
         """The range of the same size that far down and to the right.
 
         Also: next cell, neighbour, shift
@@ -94,7 +94,7 @@ class Range(RangeData, RangeRules, RangeMarks, RangeFormats):
         guards.whole_number(columns, "columns", 1 - area.left, MAX_COLUMNS - area.right)
         return self._range_proxy(self._sheet, area.shifted(rows, columns))
 
-    def resize(self, rows: int, columns: int) -> "Range":
+    def resize(self, rows: int, columns: int) -> Range:
         """The range of that size with the same first cell.
 
         >>> workbook.range("Budget!C4").resize(2, 3).address
@@ -156,7 +156,7 @@ class Range(RangeData, RangeRules, RangeMarks, RangeFormats):
         area = self._filled_area()
         self._write([[value] * area.width] * area.height)
 
-    def set_values(self, rows: Sequence[Sequence[Plain]]) -> "Range":
+    def set_values(self, rows: Sequence[Sequence[Plain]]) -> Range:
         """Write a list of rows, and return the range that they fill.
 
         They must fit the range exactly, unless it is one cell: then they start there.
@@ -297,7 +297,7 @@ class Range(RangeData, RangeRules, RangeMarks, RangeFormats):
             keys = list(zip(offsets, map(bool, directions), strict=True))
             relocations.sort_rows(self._sheet, area._replace(top=area.top + bool(header)), keys)
 
-    def move_to(self, destination: "str | Range") -> "Range":
+    def move_to(self, destination: str | Range) -> Range:
         """Cut the cells and paste them at `destination`, which may be on another sheet. References follow them.
 
         Also: cut and paste, relocate, drag
@@ -313,7 +313,7 @@ class Range(RangeData, RangeRules, RangeMarks, RangeFormats):
         relocations.cut_and_paste(self._sheet, area, sheet, target)
         return self._range_proxy(sheet, target)
 
-    def copy_to(self, destination: "str | Range", paste: str = "all") -> "Range":
+    def copy_to(self, destination: str | Range, paste: str = "all") -> Range:
         """Copy the cells to `destination`, repeating them over a larger one. Formulas shift as in Excel.
 
         `paste` is `all`, `values`, `formulas` or `formats`.

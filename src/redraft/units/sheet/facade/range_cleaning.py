@@ -51,7 +51,7 @@ class RangeCleaning(RangeBase):
             self._session.warn(Notice(doubt.code, message, place_of(sheet, cell)))
         return count
 
-    def split_text(self, separator: str, parts: int | None = None) -> "Range":
+    def split_text(self, separator: str, parts: int | None = None) -> Range:
         """Split each text of one column into the empty cells on its right, and return the range that they fill.
 
         With `parts`, the last piece keeps the rest. The pieces are text; `convert_text` makes numbers of them.

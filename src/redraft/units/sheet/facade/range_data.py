@@ -94,7 +94,7 @@ class RangeData(RangeCleaning, Searching):
             area = area._replace(top=area.top + 1)
         return replacing.remove_duplicates(self._sheet, area, offsets)
 
-    def to_dataframe(self, header: bool = True) -> "pandas.DataFrame":
+    def to_dataframe(self, header: bool = True) -> pandas.DataFrame:
         """SDK only: read the cells as a pandas DataFrame. With `header`, the first row names the columns.
 
         Blanks are missing values, dates are datetimes, and errors are their text.
@@ -110,7 +110,7 @@ class RangeData(RangeCleaning, Searching):
         ]
         return frames.to_frame(plain, names)
 
-    def set_dataframe(self, frame: "pandas.DataFrame", header: bool = True, index: bool | None = None) -> "Range":
+    def set_dataframe(self, frame: pandas.DataFrame, header: bool = True, index: bool | None = None) -> Range:
         """SDK only: write a pandas DataFrame from the first cell on, and return the range that it fills.
 
         NaN and NaT become blanks, and dates stay dates. The index is written if it has a name or holds labels,

@@ -77,7 +77,7 @@ class RangeMarks(RangeBase):
         """
         notes.remove_notes(self._sheet, self._area)
 
-    def set_sparklines(self, data: "str | Range", kind: str = "line", color: str = "#376092") -> None:
+    def set_sparklines(self, data: str | Range, kind: str = "line", color: str = "#376092") -> None:
         """Draw a small chart in each cell of a column, from the rows of `data`; or of a row, from its columns.
 
         `kind` is line, column or win loss.

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class RangeRules(RangeBase):
     def set_dropdown(
         self,
-        choices: "Sequence[str | float] | str | Range",
+        choices: Sequence[str | float] | str | Range,
         *,
         prompt: str | None = None,
         error: str | None = None,

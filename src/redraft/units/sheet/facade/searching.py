@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Searching(WorkbookBase):
     def find(
         self, text: str, *, match_case: bool = False, whole_cell: bool = False, formulas: bool = False
-    ) -> list["Range"]:
+    ) -> list[Range]:
         """The cells that show or hold some text, row by row. With `formulas`, those whose formula has it.
 
         Also: search, look for, locate a value

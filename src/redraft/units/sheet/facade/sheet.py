@@ -40,7 +40,7 @@ class Sheet(SheetDrawings, SheetObjects, SheetLayout):
         """
         return self._sheet.hidden
 
-    def range(self, address: str) -> "Range":
+    def range(self, address: str) -> Range:
         """Get cells by address (`B2`, `B2:D9`, `B:D`, `2:9`), or by the name of a range or table.
 
         Also: select cells, cell, column, row
@@ -50,7 +50,7 @@ class Sheet(SheetDrawings, SheetObjects, SheetLayout):
         """
         return self._range_proxy(*self._find(address, self._sheet))
 
-    def cell(self, row: int, column: int | str) -> "Range":
+    def cell(self, row: int, column: int | str) -> Range:
         """Get one cell by its row and column.
 
         >>> workbook.sheet("Budget").cell(4, 3).address
@@ -59,7 +59,7 @@ class Sheet(SheetDrawings, SheetObjects, SheetLayout):
         place = guards.whole_number(row, "The row", 1, MAX_ROWS), column_span(column)[0]
         return self._range_proxy(self._sheet, Area(*place, *place))
 
-    def used_range(self) -> "Range":
+    def used_range(self) -> Range:
         """The smallest range around every value and formula; A1 on an empty sheet.
 
         Also: last row, all data, extent, size
@@ -70,7 +70,7 @@ class Sheet(SheetDrawings, SheetObjects, SheetLayout):
         self._session.calculated()
         return self._range_proxy(self._sheet, self._sheet.used_area() or Area(1, 1, 1, 1))
 
-    def append_rows(self, rows: Sequence[Sequence[Plain]], column: int | str = 1) -> "Range":
+    def append_rows(self, rows: Sequence[Sequence[Plain]], column: int | str = 1) -> Range:
         """Add rows under the last used one, starting in `column`. Nothing shifts.
 
         They take the formats that the last two rows share. To add a row above a total, use `insert_rows`.
@@ -87,7 +87,7 @@ class Sheet(SheetDrawings, SheetObjects, SheetLayout):
         self._warn_of_formula_text(area, rows)
         return self._range_proxy(self._sheet, area)
 
-    def insert_rows(self, before: int, count: int = 1) -> "Range":
+    def insert_rows(self, before: int, count: int = 1) -> Range:
         """Insert empty rows before a row, formatted like the one above. Every reference follows.
 
         Also: add a row, new row in the middle, make room
@@ -110,7 +110,7 @@ class Sheet(SheetDrawings, SheetObjects, SheetLayout):
         """
         structure.delete_rows(self._sheet, first, count)
 
-    def insert_columns(self, before: int | str, count: int = 1) -> "Range":
+    def insert_columns(self, before: int | str, count: int = 1) -> Range:
         """Insert empty columns before a column (`3` or `"C"`), formatted like the one on their left.
 
         Also: add a column, new field
@@ -155,7 +155,7 @@ class Sheet(SheetDrawings, SheetObjects, SheetLayout):
         """
         sheets.move_sheet(self._sheet, position)
 
-    def duplicate(self, name: str | None = None) -> "Sheet":
+    def duplicate(self, name: str | None = None) -> Sheet:
         """Copy the sheet with its formats, tables, charts and rules. The copy follows the original.
 
         Also: copy a sheet, clone a tab

@@ -22,11 +22,11 @@ class SheetDrawings(ChartSources):
     def add_chart(
         self,
         kind: str,
-        data: "str | Range",
-        at: "str | Range | None" = None,
+        data: str | Range,
+        at: str | Range | None = None,
         *,
         title: str | None = None,
-        categories: "str | Range | None" = None,
+        categories: str | Range | None = None,
         series_in: str | None = None,
         stacked: bool | str = False,
         lines: Sequence[str] = (),
@@ -101,7 +101,7 @@ class SheetDrawings(ChartSources):
     def add_image(
         self,
         image: str | bytes,
-        at: "str | Range | None" = None,
+        at: str | Range | None = None,
         *,
         width: float | None = None,
         height: float | None = None,
@@ -139,8 +139,8 @@ class SheetDrawings(ChartSources):
 
     def add_pivot_table(
         self,
-        source: "str | Range",
-        at: "str | Range" = "A1",
+        source: str | Range,
+        at: str | Range = "A1",
         *,
         rows: str | Sequence[str],
         values: str | Sequence[str | Sequence[str]] | Mapping[str, str],
@@ -177,7 +177,7 @@ class SheetDrawings(ChartSources):
         """
         return [PivotTable(self._session, pivot) for pivot in self._sheet.features("pivotTable")]
 
-    def _place(self, at: "str | Range | None", row: int, size: tuple[float, float]) -> tuple[Area, tuple[float, float]]:
+    def _place(self, at: str | Range | None, row: int, size: tuple[float, float]) -> tuple[Area, tuple[float, float]]:
         """Where a drawing starts, and how much room it has."""
         size = drawings.length(size[0]), drawings.length(size[1])
         if at is None:

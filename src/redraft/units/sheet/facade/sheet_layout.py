@@ -187,7 +187,7 @@ class SheetLayout(SheetBase):
         """
         views.unprotect(self._sheet)
 
-    def _geometry(self) -> "Geometry":
+    def _geometry(self) -> Geometry:
         from redraft.units.sheet.layout.geometry import Geometry
 
         return Geometry(self._sheet)

@@ -49,7 +49,7 @@ class Table(ObjectBase):
         """
         return tables.describe_table(self._feature)
 
-    def range(self) -> "Range":
+    def range(self) -> Range:
         """All its cells, with the header and the totals.
 
         >>> workbook.range("Budget!A3:H9").add_table().range().address
@@ -57,7 +57,7 @@ class Table(ObjectBase):
         """
         return self._range_proxy(self._sheet, self._feature.areas()[0])
 
-    def data_range(self) -> "Range":
+    def data_range(self) -> Range:
         """Its cells without the header and the totals.
 
         Also: table body
@@ -67,7 +67,7 @@ class Table(ObjectBase):
         """
         return self._range_proxy(self._sheet, data_rows(self._feature))
 
-    def column(self, column: int | str) -> "Range":
+    def column(self, column: int | str) -> Range:
         """The data cells of one column, by its name or its number within the table.
 
         >>> workbook.range("Budget!A3:H9").add_table().column("Q2").address
@@ -87,7 +87,7 @@ class Table(ObjectBase):
         names = self.columns()
         return [dict(zip(names, row, strict=True)) for row in self.data_range().get_values()]
 
-    def append_rows(self, rows: Sequence[Sequence[Plain] | Mapping[str, Plain]]) -> "Range":
+    def append_rows(self, rows: Sequence[Sequence[Plain] | Mapping[str, Plain]]) -> Range:
         """Add rows at the end of the table, above its totals. A row is a list, or a dict by column name.
 
         Calculated columns are filled where no value is given. Sums, charts and rules over a whole column follow.
@@ -107,7 +107,7 @@ class Table(ObjectBase):
         self._warn_of_formula_text(area, listed)
         return self._range_proxy(self._sheet, area)
 
-    def add_column(self, name: str, formula: str | None = None) -> "Range":
+    def add_column(self, name: str, formula: str | None = None) -> Range:
         """Add a column on the right, and return its data cells. `formula` fills them, and rows that come later.
 
         Also: calculated column, new field in a table
@@ -188,7 +188,7 @@ class Table(ObjectBase):
         left, keys = data_rows(self._feature).left, [by] if isinstance(by, int | str) else by
         self.data_range().sort([tables.column_position(self._feature, key) - left + 1 for key in keys], ascending)
 
-    def resize(self, address: "str | Range") -> None:
+    def resize(self, address: str | Range) -> None:
         """Make the table cover other cells. Its header stays in its row, and no cell is cleared.
 
         Also: extend a table, shrink a table

@@ -21,7 +21,7 @@ class Workbook(WorkbookObjects):
     def __repr__(self) -> str:
         return "<Workbook>"
 
-    def sheet(self, name: str | int) -> "Sheet":
+    def sheet(self, name: str | int) -> Sheet:
         """Get a sheet by its name, or by its position counting from 1.
 
         Also: worksheet, tab
@@ -34,7 +34,7 @@ class Workbook(WorkbookObjects):
         listed = self._book.sheets()
         return self._sheet_proxy(listed[guards.whole_number(name, "The sheet", 1, len(listed)) - 1])
 
-    def sheets(self) -> list["Sheet"]:
+    def sheets(self) -> list[Sheet]:
         """All sheets in the order of their tabs, hidden ones too.
 
         Also: list worksheets, tabs
@@ -44,7 +44,7 @@ class Workbook(WorkbookObjects):
         """
         return list(map(self._sheet_proxy, self._book.sheets()))
 
-    def add_sheet(self, name: str, position: int | None = None) -> "Sheet":
+    def add_sheet(self, name: str, position: int | None = None) -> Sheet:
         """Add an empty sheet, at the end unless `position` says otherwise.
 
         Also: new worksheet, create a tab
@@ -54,7 +54,7 @@ class Workbook(WorkbookObjects):
         """
         return self._sheet_proxy(sheets.add_sheet(self._book, name, position))
 
-    def range(self, address: str) -> "Range":
+    def range(self, address: str) -> Range:
         """Get cells by an address with its sheet, or by the name of a range or table.
 
         Also: named range
@@ -87,7 +87,7 @@ class Workbook(WorkbookObjects):
             found[scope + name.attribute("name")] = to_typed(name.element().text or "")
         return found
 
-    def define_name(self, name: str, refers_to: "str | Range") -> None:
+    def define_name(self, name: str, refers_to: str | Range) -> None:
         """Name a range or a formula, or point an existing name elsewhere. `Sheet!Name` is local to that sheet.
 
         A plain range is made absolute.

@@ -41,15 +41,15 @@ class Area(NamedTuple):
     def holds(self, row: int, column: int) -> bool:
         return self.top <= row <= self.bottom and self.left <= column <= self.right
 
-    def covers(self, other: "Area") -> bool:
+    def covers(self, other: Area) -> bool:
         return self.holds(other.top, other.left) and self.holds(other.bottom, other.right)
 
-    def overlap(self, other: "Area") -> "Area | None":
+    def overlap(self, other: Area) -> Area | None:
         top, bottom = max(self.top, other.top), min(self.bottom, other.bottom)
         left, right = max(self.left, other.left), min(self.right, other.right)
         return Area(top, left, bottom, right) if top <= bottom and left <= right else None
 
-    def shifted(self, rows: int, columns: int) -> "Area":
+    def shifted(self, rows: int, columns: int) -> Area:
         return Area(self.top + rows, self.left + columns, self.bottom + rows, self.right + columns)
 
     def __str__(self) -> str:

@@ -41,7 +41,7 @@ class Reference(NamedTuple):
     def area(self) -> Area:
         return Area(self.top, self.left, self.bottom, self.right)
 
-    def shifted(self, rows: int, columns: int) -> "Reference | None":
+    def shifted(self, rows: int, columns: int) -> Reference | None:
         """As a copy that far away has it, or None if it leaves the grid."""
         flags = self.flags
         if flags & NO_AREA:
@@ -56,7 +56,7 @@ class Reference(NamedTuple):
             return None
         return Reference(self.sheets, flags, top, left, bottom, right).ordered()
 
-    def ordered(self) -> "Reference":
+    def ordered(self) -> Reference:
         """With its top left corner first. Each `$` stays with its row or column."""
         sheets, flags, top, left, bottom, right = self
         if top <= bottom and left <= right:

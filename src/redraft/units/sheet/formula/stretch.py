@@ -38,7 +38,7 @@ class Stretch(NamedTuple):
         template, rows = self.template()
         if not rows:
             return [template.format()] * self.length
-        return list(map(template.format, *(range(row, row + self.length) for row in rows)))
+        return list(map(template.format, *(range(row, row + self.length) for row in rows), strict=False))
 
 
 def stretches(bound: Bound, grid: Grid, host: Host, count: int) -> Iterator[Stretch]:

@@ -43,7 +43,7 @@ class Structured(NamedTuple):
             return f"{self.table}[@{self.columns[0]}]"
         return f"{self.table}[@{':'.join(f'[{_escape(name)}]' for name in self.columns)}]"
 
-    def renamed(self, table: str, columns: Mapping[str, str]) -> "Structured":
+    def renamed(self, table: str, columns: Mapping[str, str]) -> Structured:
         """`columns` maps old names, in lower case, to new ones."""
         names = tuple(columns.get(name.lower(), name) for name in self.columns)
         return Structured(self.table and table, self.items, names)

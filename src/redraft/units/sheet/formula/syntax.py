@@ -29,9 +29,9 @@ class Node(NamedTuple):
     token: Token
     start: int
     end: int
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())

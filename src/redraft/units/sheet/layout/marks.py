@@ -47,7 +47,7 @@ class Decoration(NamedTuple):
     icon: tuple[str, int] | None = None
     hides_value: bool = False
 
-    def with_missing(self, other: "Decoration") -> "Decoration":
+    def with_missing(self, other: Decoration) -> Decoration:
         return Decoration(self.bar or other.bar, self.icon or other.icon, self.hides_value or other.hides_value)
 
 

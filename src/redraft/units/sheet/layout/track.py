@@ -63,7 +63,7 @@ class Track:
         before, after = self.position_at(self.offset(first) - PIXEL / 2), self.position_at(self.offset(last + 1))
         return min(before, first), max(after, last)
 
-    def resized(self, sizes: Mapping[int, float]) -> "Track":
+    def resized(self, sizes: Mapping[int, float]) -> Track:
         if not sizes:
             return self
         firsts = sorted({*self._firsts, *sizes, *(position + 1 for position in sizes)})

@@ -48,4 +48,4 @@ def _near_formulas(sheet: Worksheet, runs: dict[int, list[range]]) -> Iterator[t
 
 def _gaps(spans: Sequence[range]) -> list[range]:
     starts, stops = [1, *(span.stop for span in spans)], [*(span.start for span in spans), GRID.bottom + 1]
-    return list(filter(None, map(range, starts, stops)))
+    return list(filter(None, map(range, starts, stops, strict=False)))

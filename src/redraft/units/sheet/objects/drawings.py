@@ -170,7 +170,7 @@ def _corner(frame: xml.Element, tag: str, point: tuple[int, ...]) -> xml.Element
     return corner
 
 
-def _point(geometry: "Geometry", left: float, top: float) -> tuple[int, ...]:
+def _point(geometry: Geometry, left: float, top: float) -> tuple[int, ...]:
     """Column, EMU into it, row, EMU into it."""
     found: list[int] = []
     for track, offset in ((geometry.columns, left), (geometry.rows, top)):
@@ -189,17 +189,17 @@ def length(points: object) -> float:
     return guards.number(points, "The size in points", 1, _LARGEST)
 
 
-def _geometry(sheet: Worksheet) -> "Geometry":
+def _geometry(sheet: Worksheet) -> Geometry:
     from redraft.units.sheet.layout.geometry import Geometry
 
     return Geometry(sheet)
 
 
-def _boxes(geometry: "Geometry") -> dict[int, "Rect"]:
+def _boxes(geometry: Geometry) -> dict[int, Rect]:
     from redraft.units.sheet.layout.anchors import drawings
 
     return {drawing.feature.id: drawing.box for drawing in drawings(geometry)}
 
 
-def _box(geometry: "Geometry", anchor: Feature) -> "Rect | None":
+def _box(geometry: Geometry, anchor: Feature) -> Rect | None:
     return _boxes(geometry).get(anchor.id)

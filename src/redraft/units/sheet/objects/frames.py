@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def to_frame(rows: Sequence[Sequence[Plain]], names: list[str] | None) -> "DataFrame":
+def to_frame(rows: Sequence[Sequence[Plain]], names: list[str] | None) -> DataFrame:
     frame: DataFrame = _pandas().DataFrame([list(map(_with_time, row)) for row in rows], columns=names)
     return frame
 
 
-def to_rows(frame: "DataFrame", header: bool, index: bool | None) -> list[list[Any]]:
+def to_rows(frame: DataFrame, header: bool, index: bool | None) -> list[list[Any]]:
     pandas = _pandas()
     if not isinstance(frame, pandas.DataFrame):
         raise guards.invalid(f"That is a {type(frame).__name__}, not a DataFrame.", "Use set_values for lists of rows.")

@@ -41,7 +41,7 @@ class Plan(NamedTuple):
     style: str | None
 
     @classmethod
-    def of(cls, rows: Any, columns: Any, values: Any, filters: Any, name: str | None, style: str | None) -> "Plan":
+    def of(cls, rows: Any, columns: Any, values: Any, filters: Any, name: str | None, style: str | None) -> Plan:
         """From the Facade's arguments, where a single field needs no list."""
         pairs = list(values.items()) if isinstance(values, Mapping) else _listed(values)
         pairs = [(each, None) if isinstance(each, str) else each for each in pairs]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
-from typing import TypeVar
 
 from redraft.ooxml import xml
 from redraft.units.sheet.book import Book
@@ -31,8 +30,6 @@ from redraft.units.sheet.table_columns import (
 )
 from redraft.units.sheet.text import encode_attribute
 from redraft.units.sheet.worksheet import Worksheet
-
-T = TypeVar("T")
 
 TOTALS = {"sum": 109, "average": 101, "count": 103, "countNums": 102, "max": 104, "min": 105, "stdDev": 107, "var": 110}
 
@@ -313,7 +310,7 @@ def _fill_for_others(table: Feature, versions: list[Feature]) -> None:
                     fill_formulas(table, range(row, row + 1), [at])
 
 
-def _by_id(table: Feature, values: Sequence[T]) -> dict[int, T]:
+def _by_id[T](table: Feature, values: Sequence[T]) -> dict[int, T]:
     return dict(zip(sheet_of(table).columns.ids(*table.areas()[0][1::2]), values, strict=False))
 
 

@@ -81,7 +81,7 @@ def _meaning(book: Book, style: Style) -> dict[str, Any]:
 
 def is_alike(left: Any, right: Any) -> bool:
     if isinstance(left, tuple) and isinstance(right, tuple):
-        return all(map(is_alike, left, right))
+        return all(map(is_alike, left, right, strict=False))
     if all(isinstance(value, str) and re.fullmatch("#[0-9A-F]{6}", value) for value in (left, right)):
         return all(
             abs(a - b) <= _COLOR_NOISE for a, b in zip(bytes.fromhex(left[1:]), bytes.fromhex(right[1:]), strict=True)

@@ -21,7 +21,7 @@ class DeckProxy(Proxy):
     def _deck(self) -> Deck:
         return self._session.tree
 
-    def _shape(self, id: int) -> "Shape":
+    def _shape(self, id: int) -> Shape:
         from redraft.units.slide.facade import chart, picture, shape, table
 
         classes = {"chart": chart.Chart, "picture": picture.Picture, "table": table.Table, "group": shape.Group}

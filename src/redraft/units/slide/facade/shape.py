@@ -220,7 +220,7 @@ class Shape(TextHolder):
         """
         self._restack(-_FARTHEST)
 
-    def duplicate(self) -> "Shape":
+    def duplicate(self) -> Shape:
         """Copy it onto the same spot, just in front. A copied chart has data of its own.
 
         Also: copy a shape, clone

@@ -194,7 +194,7 @@ class Slide(Adding):
         if bool(hidden) != self._deck.is_hidden(self._id):
             self._set({"@show": "0" if hidden else None})
 
-    def duplicate(self) -> "Slide":
+    def duplicate(self) -> Slide:
         """Copy it, with its notes and with charts of its own. The copy follows it.
 
         Also: copy a slide, clone

@@ -141,7 +141,7 @@ class Paragraph(Formatted):
         self._session.note_read(self._id)
         return runs_of(self._deck, self._id)
 
-    def insert_after(self, text: str) -> "Paragraph":
+    def insert_after(self, text: str) -> Paragraph:
         """Add a paragraph after this one, in the same format.
 
         Also: new bullet
@@ -151,7 +151,7 @@ class Paragraph(Formatted):
         """
         return self._insert(text, 1)
 
-    def insert_before(self, text: str) -> "Paragraph":
+    def insert_before(self, text: str) -> Paragraph:
         """Add a paragraph before this one, in the same format.
 
         >>> first = presentation.slide(2).placeholder("body").paragraph(1).insert_before("A record quarter")
@@ -170,7 +170,7 @@ class Paragraph(Formatted):
         else:
             self.set_text("")
 
-    def _insert(self, text: str, offset: int) -> "Paragraph":
+    def _insert(self, text: str, offset: int) -> Paragraph:
         self._refuse_hidden(self._deck.parent(self._id))
         node = writing.paragraph_like(self._deck.node(self._id), "\n".join(writing.split_lines(text)))
         return Paragraph(
