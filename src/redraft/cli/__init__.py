@@ -3,14 +3,12 @@
 import json
 import os
 import sys
+lazy from collections.abc import Callable
 
 from redraft.cli.command import COMMON, Invocation, Parser
 from redraft.cli.commands import COMMANDS, add_commands, listed
 from redraft.core.errors import RedraftError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+lazy from redraft import __version__
 
 _ABOUT = "Agents edit spreadsheets, documents and decks in a draft; people review and merge. Try `redraft demo`."
 
@@ -45,8 +43,6 @@ def run_and_report(run: Callable[[], None], as_json: bool) -> int:
 
 def _run(words: list[str]) -> None:
     if words == ["--version"]:
-        from redraft import __version__
-
         return print(f"redraft {__version__}")
     words = _command_first(words)
     parser = Parser(prog="redraft", description=_ABOUT)

@@ -1,20 +1,24 @@
 """Commands for whoever runs a workspace. With `--database` they work on it directly, as its owner."""
 
 import os
+lazy from contextlib import closing
+
+lazy import msgspec
 
 from redraft.cli import text
-from redraft.cli.command import Invocation, command, flag, option
+from redraft.cli.command import Invocation, Reply, command, flag, option
 from redraft.client.connection import choose_workspace
 from redraft.client.files import refuse_overwrite
 from redraft.client.workspace import LOCAL_ROLES
 from redraft.core.errors import RedraftError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from contextlib import closing
-
-    from redraft.cli.command import Reply
-    from redraft.store.contract import Store
+lazy from redraft.collab import upkeep
+lazy from redraft.collab.records import Actor
+lazy from redraft.server import local, team
+lazy from redraft.server.access import Identity
+lazy from redraft.server.app import create_app
+lazy from redraft.server.direct import DirectConnection
+lazy from redraft.store import backups, open_store
+lazy from redraft.store.contract import Store
 
 _DATABASE = option("--database", metavar="URL", help="postgresql://..., or in REDRAFT_DATABASE")
 
@@ -25,10 +29,6 @@ def _database(run: Invocation) -> str | None:
 
 
 def _store(run: Invocation) -> closing[Store]:
-    from contextlib import closing
-
-    from redraft.store import open_store
-
     if database := _database(run):
         return closing(open_store(database))
     if run.options.server or (os.environ.get("REDRAFT_SERVER") and not run.options.workspace):
@@ -41,20 +41,12 @@ def _store(run: Invocation) -> closing[Store]:
 def _manage(run: Invocation, operation: str, fields: Reply) -> Reply:
     if not _database(run):
         return run.call(operation, fields)
-    from contextlib import closing
-
-    from redraft.collab.records import Actor
-    from redraft.server.access import Identity
-    from redraft.server.app import create_app
-    from redraft.server.direct import DirectConnection
 
     with _store(run) as store, closing(create_app(store=store)) as app:
         return DirectConnection(app.service.call_by(Identity(Actor("owner", "owner")))).call(operation, fields)
 
 
 def _plain(value: object) -> Reply:
-    import msgspec
-
     reply: Reply = msgspec.to_builtins(value)
     return reply
 
@@ -69,8 +61,6 @@ def _plain(value: object) -> Reply:
     option("--proxy", action="append", default=[], metavar="ADDRESS", help="a TLS proxy that is not on this machine"),
 )
 def serve(run: Invocation) -> None:
-    from redraft.server import local, team
-
     listening = team.Listening(run.options.host, run.options.port, run.options.name, run.options.proxy)
     if database := _database(run):
         return team.serve(database, listening)
@@ -130,16 +120,12 @@ def audit(run: Invocation) -> Reply:
 
 @command("gc", "free what discarded drafts held", _DATABASE, show=text.freed)
 def collect_garbage(run: Invocation) -> Reply:
-    from redraft.collab import upkeep
-
     with _store(run) as store:
         return _plain(upkeep.collect_garbage(store))
 
 
 @command("doctor", "verify that everything stored is whole", _DATABASE, show=text.health)
 def doctor(run: Invocation) -> Reply:
-    from redraft.collab import upkeep
-
     with _store(run) as store:
         health = upkeep.examine(store)
     if health.problems:
@@ -150,8 +136,6 @@ def doctor(run: Invocation) -> Reply:
 
 @command("backup", "copy everything, as of one moment, into a file", option("file", metavar="FILE"), _DATABASE)
 def backup(run: Invocation) -> Reply:
-    from redraft.store import backups
-
     refuse_overwrite(path := os.path.abspath(run.options.file))
     with _store(run) as store:
         backups.back_up(store, path)
@@ -160,8 +144,6 @@ def backup(run: Invocation) -> Reply:
 
 @command("restore", "fill an empty workspace or database from a backup", option("file", metavar="FILE"), _DATABASE)
 def restore(run: Invocation) -> Reply:
-    from redraft.store import backups
-
     with _store(run) as store:
         backups.restore(run.options.file, store)
     return {"restored": os.path.abspath(run.options.file)}

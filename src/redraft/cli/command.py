@@ -3,20 +3,18 @@
 import argparse
 import json
 import sys
+lazy from collections.abc import Callable, Sequence
+lazy from typing import Any, NoReturn
 
 from redraft.cli.layout import outline, printable
 from redraft.client.connection import TRUNK, Connection, choose_connection
 from redraft.client.workspace import LOCAL_ROLES
 from redraft.core.errors import RedraftError
+lazy from redraft.cli.progress import progress
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any, NoReturn
-
-    Reply = dict[str, Any]
-    Option = tuple[tuple[str, ...], dict[str, Any]]
-    Run = Callable[["Invocation"], Reply | None]
+type Reply = dict[str, Any]
+type Option = tuple[tuple[str, ...], dict[str, Any]]
+type Run = Callable[[Invocation], Reply | None]
 
 
 def option(*flags: str, **settings: Any) -> Option:
@@ -103,7 +101,6 @@ class Invocation:
     ) -> Reply:
         if not sys.stderr.isatty():
             return self.connection().call(operation, fields, target, unit)
-        from redraft.cli.progress import progress
 
         with progress(operation.replace("-", " ")):
             return self.connection().call(operation, fields, target, unit)

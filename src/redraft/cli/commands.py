@@ -1,12 +1,10 @@
 """Every command. Importing a module here enters its commands in the table."""
 
+lazy from collections.abc import Container, Iterable
+lazy from typing import Any
+
 from redraft.cli import admin, comments, units, workspace, worktrees
 from redraft.cli.command import COMMANDS, COMMON
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container, Iterable
-    from typing import Any
 
 __all__ = ["COMMANDS", "add_commands", "admin", "comments", "listed", "units", "workspace", "worktrees"]
 

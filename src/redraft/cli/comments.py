@@ -1,12 +1,8 @@
 """Commands on review threads."""
 
 from redraft.cli import text
-from redraft.cli.command import SIDE, TARGET, Invocation, command, flag, option
+from redraft.cli.command import SIDE, TARGET, Invocation, Reply, command, flag, option
 from redraft.client.connection import new_key
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from redraft.cli.command import Reply
 
 _THREAD = option("thread", metavar="THREAD", help="its id")
 

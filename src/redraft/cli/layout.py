@@ -1,11 +1,9 @@
 """Any JSON value as indented lines and aligned tables."""
 
 import json
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from typing import Any
+lazy from collections.abc import Iterable, Sequence
+lazy from typing import Any
+lazy from unicodedata import east_asian_width
 
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
 _WIDEST_COLUMN = 40
@@ -65,6 +63,5 @@ def _is_flat(value: Any) -> bool:
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
-    from unicodedata import east_asian_width
 
     return sum(1 + (east_asian_width(character) in "WF") for character in text)

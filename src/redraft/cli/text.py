@@ -2,14 +2,10 @@
 
 import json
 import time
+lazy from typing import Any
 
 from redraft.cli.layout import indent, outline, table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from redraft.cli.command import Reply
+lazy from redraft.cli.command import Reply
 
 _RECALCULATED_SHOWN = 20
 

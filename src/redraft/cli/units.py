@@ -4,15 +4,11 @@ import os
 import sys
 
 from redraft.cli import text
-from redraft.cli.command import SIDE, TARGET, Invocation, command, flag, option
+from redraft.cli.command import SIDE, TARGET, Invocation, Reply, command, flag, option
 from redraft.client import files
 from redraft.client.connection import TRUNK, new_key
 from redraft.core import limits
 from redraft.core.errors import RedraftError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from redraft.cli.command import Reply
 
 _MOST_PAGES = 100_000
 

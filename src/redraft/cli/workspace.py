@@ -1,14 +1,16 @@
 """Commands on the workspace as a whole, and the Facade reference, which needs none."""
 
+lazy import subprocess
+lazy import sys
+lazy from typing import Any
+
 from redraft.cli import text
-from redraft.cli.command import Invocation, command, flag, option
+from redraft.cli.command import Invocation, Reply, command, flag, option
 from redraft.client.connection import choose_workspace
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from redraft.cli.command import Reply
+lazy from redraft.client.skill import skill_text
+lazy from redraft.mcp import transports
+lazy from redraft.mcp.folders import Folders
+lazy from redraft.runtime import lookup
 
 _NO_OPEN = flag("--no-open", "only print the link")
 _TYPE = option("--type", choices=("sheet", "doc", "slide"), help="only this Unit type")
@@ -28,9 +30,6 @@ def open_app(run: Invocation) -> Reply:
 
 def _opened(run: Invocation, link: Reply) -> Reply:
     if not run.options.no_open:
-        import subprocess
-        import sys
-
         # In a process of its own, as some browsers write to standard output or do not return.
         quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         subprocess.Popen([sys.executable, "-P", "-m", "webbrowser", "-t", link["url"]], start_new_session=True, **quiet)
@@ -44,15 +43,11 @@ def stop(run: Invocation) -> Reply:
 
 @command("api find", "search by task", option("words", nargs="+", metavar="WORD"), _TYPE, show=text.matches)
 def find(run: Invocation) -> Reply:
-    from redraft.runtime import lookup
-
     return {"matches": lookup.find(run.options.words, run.options.type)}
 
 
 @command("api show", "describe by name", option("names", nargs="+", metavar="NAME"), _TYPE, show=text.matches)
 def show(run: Invocation) -> Reply:
-    from redraft.runtime import lookup
-
     return {"matches": lookup.show(run.options.names, run.options.type)}
 
 
@@ -62,15 +57,10 @@ def show(run: Invocation) -> Reply:
     option("--folder", action="append", metavar="DIR", help="a folder whose files it may use (default: this one)"),
 )
 def mcp(run: Invocation) -> None:
-    from redraft.mcp import transports
-    from redraft.mcp.folders import Folders
-
     private = choose_workspace(run.options.workspace).folder
     transports.serve_stdio(run.connection(), Folders(run.options.folder or ["."], private))
 
 
 @command("skill", "print a SKILL.md that teaches an agent this version", show=lambda reply: reply["skill"])
 def skill(run: Invocation) -> Reply:
-    from redraft.client.skill import skill_text
-
     return {"skill": skill_text()}

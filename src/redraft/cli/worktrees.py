@@ -4,13 +4,9 @@ import json
 import time
 
 from redraft.cli import text
-from redraft.cli.command import WORKTREE, Invocation, command, option
+from redraft.cli.command import WORKTREE, Invocation, Option, Reply, command, option
 from redraft.client.connection import new_key
 from redraft.core.errors import RedraftError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from redraft.cli.command import Option, Reply
 
 _UNITS = option("--unit", dest="units", action="append", default=[], metavar="U", help="a Unit; may be repeated")
 _UNIT = option("--unit", required=True, metavar="U")

@@ -4,14 +4,15 @@ import _socket
 import json
 import os
 import time
+lazy import http.client
+lazy from binascii import b2a_base64
+lazy from http.client import HTTPConnection
+lazy from selectors import EVENT_READ, DefaultSelector
+lazy from typing import Any
+lazy from urllib.parse import quote, urlsplit
 
 from redraft.client.workspace import LocalWorkspace, nearest_workspace
 from redraft.core.errors import RedraftError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from http.client import HTTPConnection
-    from typing import Any
 
 TRUNK = ""
 """The `target` that means trunk. Any other text is a Worktree's id or name."""
@@ -34,14 +35,11 @@ def new_key() -> str:
 def _quoted(name: str) -> str:
     if name.isascii() and name.replace("_", "").isalnum():
         return name
-    from urllib.parse import quote
 
     return quote(name, safe="", errors="replace")
 
 
 def _base64(value: bytes) -> str:
-    from binascii import b2a_base64
-
     return b2a_base64(value, newline=False).decode()
 
 
@@ -120,8 +118,6 @@ class RemoteConnection(Connection):
     """Calls in quick succession share a socket, which spares each a TLS handshake. Threads may share one of these."""
 
     def __init__(self, url: str, token: str | None) -> None:
-        from urllib.parse import urlsplit
-
         self._url = urlsplit(url.rstrip("/"))
         if self._url.scheme not in ("http", "https") or not self._url.hostname:
             raise RedraftError("usage", f"{url!r} is not a server's address.", "Write it as https://HOST[:PORT].")
@@ -129,8 +125,6 @@ class RemoteConnection(Connection):
         self._idle: list[tuple[float, HTTPConnection]] = []
 
     def post(self, path: str, body: bytes) -> tuple[int, bytes]:
-        import http.client
-
         kind = http.client.HTTPSConnection if self._url.scheme == "https" else http.client.HTTPConnection
         channel = self._reusable() or kind(self._url.netloc, timeout=900)
         try:
@@ -146,8 +140,6 @@ class RemoteConnection(Connection):
         return response.status, content
 
     def _reusable(self) -> HTTPConnection | None:
-        from selectors import EVENT_READ, DefaultSelector
-
         while True:
             try:
                 since, channel = self._idle.pop()

@@ -4,13 +4,10 @@ import _socket
 import os
 import re
 from binascii import a2b_base64
+lazy from typing import Any
 
 from redraft.core import limits
 from redraft.core.errors import RedraftError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 def read_file(path: str) -> bytes:

@@ -6,13 +6,15 @@ Paths are plain strings here: importing pathlib would add a tenth to the time of
 import json
 import os
 import sys
+lazy import subprocess
+lazy import threading
+lazy from pathlib import Path
+lazy from typing import Any, Literal
+
+lazy from filelock import FileLock, Timeout
 
 import redraft
 from redraft.core.errors import RedraftError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, Literal
 
 LOCAL_ROLES: tuple[Literal["agent", "owner", "editor", "viewer"], ...] = ("agent", "owner", "editor", "viewer")
 _FOLDER_NAME = ".redraft"
@@ -63,8 +65,6 @@ class LocalWorkspace:
 
     def start_server(self) -> dict[str, Any]:
         """Returns a live server of this version, in place of any other. Of commands that race, one starts it."""
-        from filelock import FileLock
-
         with FileLock(self.make_folder()._launch_lock):
             if not (self._server_is_alive() and self.announced_server()):
                 self._stop()
@@ -76,8 +76,6 @@ class LocalWorkspace:
 
     def stop_server(self) -> bool:
         """Says whether one was running."""
-        from filelock import FileLock
-
         if not os.path.exists(self.server_lock):
             return False
         with FileLock(self._launch_lock):
@@ -86,8 +84,6 @@ class LocalWorkspace:
         return was_alive
 
     def _server_is_alive(self, wait: float = 0) -> bool:
-        from filelock import FileLock, Timeout
-
         try:
             with FileLock(self.server_lock).acquire(timeout=wait, poll_interval=0.01):
                 return False
@@ -95,16 +91,11 @@ class LocalWorkspace:
             return True
 
     def _stop(self) -> None:
-        from pathlib import Path
-
         Path(self.server_file).unlink(missing_ok=True)
         if self._server_is_alive(_STOP_SECONDS):
             raise RedraftError("timeout", "The workspace's server did not stop.", f"See {self.log}.")
 
     def _spawn(self) -> None:
-        import subprocess
-        import threading
-
         command = [sys.executable, "-P", "-m", "redraft.server.local", self.folder]
         detached: dict[str, Any] = {"start_new_session": True}
         if sys.platform == "win32":

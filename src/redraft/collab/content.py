@@ -14,6 +14,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.pages import Pages
 from redraft.core.snapshot import Snapshot
 from redraft.units.protocol import Destination, Finding, Scope, Source, UnitType
+lazy from redraft.ooxml.xml import damaged
 
 
 def create(kind: UnitType) -> Snapshot:
@@ -36,9 +37,6 @@ def _blaming_the_file() -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, OverflowError) as error:
-        # The server imports this module for its names, and has no need of lxml.
-        from redraft.ooxml.xml import damaged
-
         raise damaged(f"it holds a value that its format does not allow ({str(error)[:100]})") from error
 
 

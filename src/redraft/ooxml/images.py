@@ -5,6 +5,9 @@ import io
 from collections.abc import Mapping
 from typing import NamedTuple
 
+lazy from PIL import Image as Pillow
+lazy from PIL import ImageOps
+
 from redraft.core.errors import RedraftError
 from redraft.ooxml.package import Package
 
@@ -36,9 +39,6 @@ class Image(NamedTuple):
 
 def read_image(data: bytes, name: str = "The image") -> Image:
     """A WebP picture becomes PNG, and a photo that is stored on its side is turned, as Office does neither."""
-    from PIL import Image as Pillow
-    from PIL import ImageOps
-
     try:
         image = Pillow.open(io.BytesIO(data), formats=(*_OFFICE_FORMATS, "WEBP"))
         kind = {"MPO": "JPEG", "WEBP": "PNG"}.get(image.format or "", image.format or "")

@@ -4,6 +4,7 @@ import math
 import struct
 
 from msgspec import Struct
+lazy import resvg_py
 
 from redraft.core import limits
 from redraft.core.errors import RedraftError
@@ -20,8 +21,6 @@ class Png(Struct):
 
 def to_png(picture: Picture, scale: float = 1) -> Png:
     """On white. At scale 1 a point is 96/72 pixels."""
-    import resvg_py
-
     if not 0 < scale < math.inf:
         raise RedraftError("invalid-argument", f"The scale {scale:g} is not a positive number.", "Try --scale 1.")
     width, height = (max(1, round(side * scale * PIXELS_PER_POINT)) for side in (picture.width, picture.height))

@@ -14,11 +14,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NotRequired, TypedDict
+lazy from difflib import get_close_matches
 
 import platformdirs
 
 from redraft.core.errors import RedraftError
 from redraft.units import SUFFIXES, check_type, unit_type
+lazy from redraft.runtime import reference
 
 _FILLER = re.compile("a|an|the|to|of|in|on|at|for|and|or|with|by|from|how|do|i|it|its|is|this|that|my|into")
 _LONG_SIGNATURE = 160
@@ -52,8 +54,6 @@ def show(names: Sequence[str], type: str | None = None) -> list[Entry]:
         found = [each["entry"] for each in _of_type(type, inherited=True) if each["entry"]["name"].lower() == wanted]
         found = found or [entry for entry in known if entry["name"].lower().endswith(f".{wanted}")]
         if not found:
-            from difflib import get_close_matches
-
             close = get_close_matches(name, {entry["name"] for entry in known})
             hint = f"Did you mean {' or '.join(close)}?" if close else "Search by task with `redraft api find WORDS`."
             raise RedraftError("not-found", f"The Facade has no {name!r}.", hint)
@@ -114,8 +114,6 @@ def _catalogue() -> list[_Indexed]:
 
 
 def _index(type: str) -> list[_Indexed]:
-    from redraft.runtime import reference
-
     indexed = []
     for described in reference.describe(unit_type(type).facade_classes):
         name, doc = described.name, described.doc

@@ -1,14 +1,10 @@
 """The Facade as its own signatures and docstrings describe it."""
 
 import inspect
-import re
-import sys
+from annotationlib import Format
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from types import UnionType
+from functools import cache
 from typing import NamedTuple
-
-_MODULE_PATH = re.compile(r"\b(?:collections\.abc|typing|datetime|redraft[\w.]*)\.(?=\w)")
 
 
 class Described(NamedTuple):
@@ -47,30 +43,16 @@ def signature_of(kind: type, name: str) -> str:
     member = members(kind)[name]
     function = member.fget if isinstance(member, property) else member
     assert callable(function)
-    signature = inspect.signature(function)
-    written = partial(_Written, _aliases(function.__module__))
-    parameters = [each.replace(annotation=written(each.annotation)) for each in signature.parameters.values()]
-    returns = written(signature.return_annotation)
+    signature = inspect.signature(function, annotation_format=Format.STRING)
+    parameters = [each.replace(annotation=_Written(each.annotation)) for each in signature.parameters.values()]
+    returns = _Written(signature.return_annotation)
     if isinstance(member, property):
         return f"{name}: {returns}"
     return name + str(signature.replace(parameters=parameters[1:], return_annotation=returns))
 
 
-@cache
-def _aliases(module: str) -> dict[str, str]:
-    """What each long union is called in a module, such as `Value`."""
-    unions = {name: each for name, each in vars(sys.modules[module]).items() if isinstance(each, UnionType)}
-    return {str(union): name for name, union in unions.items() if len(union.__args__) > 4}
-
-
-class _Written:
-    """An annotation the way its author wrote it: no module paths, and no quotes around forward references."""
-
-    def __init__(self, aliases: dict[str, str], annotation: object) -> None:
-        text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
-        for union, alias in aliases.items():
-            text = text.replace(union, alias)
-        self._text = _MODULE_PATH.sub("", re.sub(r"ForwardRef\('(.*?)'\)|(?<=list\[)'(\w+)'", r"\1\2", text))
+class _Written(str):
+    """An annotation's text, which a signature then shows without quotes."""
 
     def __repr__(self) -> str:
-        return self._text
+        return str(self)

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
+from typing import Any, Literal, Protocol, Self
 
 from redraft.collab import pipeline
 from redraft.core import limits
@@ -11,9 +11,8 @@ from redraft.core.changes import Notice
 from redraft.core.errors import RedraftError
 from redraft.core.snapshot import Snapshot
 from redraft.units.protocol import Context, UnitType
-
-if TYPE_CHECKING:
-    from redraft.runtime.sandbox import Evaluation
+lazy from redraft.runtime import sandbox
+lazy from redraft.runtime.sandbox import Evaluation
 
 Mode = Literal["read", "write"]
 
@@ -60,7 +59,6 @@ class State:
 class Backend(Protocol):
     @property
     def kind(self) -> UnitType: ...
-
     def head(self) -> Head: ...
 
     def submit(self, submission: Submission) -> tuple[Head, list[Notice]]:
@@ -115,8 +113,6 @@ class Runtime:
 
     def execute(self, code: str, mode: Mode = "write", seconds: float = limits.SCRIPT_SECONDS) -> Evaluation:
         """Runs a script in the sandbox. Its edits are pending afterwards; a script that fails leaves none."""
-        from redraft.runtime import sandbox
-
         before, reads = self._session.snapshot(), self._reads()
         names = {self._backend.kind.noun: self._session.facade, "attachments": self.attachments}
         try:

@@ -5,6 +5,7 @@ from msgspec import Struct
 from redraft.core.snapshot import Snapshot
 from redraft.render.picture import Box
 from redraft.units.protocol import Scope, UnitType
+lazy from redraft.render import compose, raster
 
 
 class Image(Struct, kw_only=True):
@@ -20,9 +21,6 @@ class Image(Struct, kw_only=True):
 
 
 def take(kind: UnitType, content: Snapshot, scope: Scope, scale: float, together: bool, annotate: bool) -> list[Image]:
-    # The server imports this module for its names, and must not load the renderer.
-    from redraft.render import compose, raster
-
     pictures = kind.draw(content, scope)
     if annotate:
         findings = kind.lint(content, scope)

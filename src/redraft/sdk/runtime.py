@@ -2,7 +2,10 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from websockets import WebSocketException
+lazy from websockets.sync.client import connect
 
 from redraft.client.connection import Connection
 from redraft.core.changes import Notice
@@ -16,11 +19,9 @@ from redraft.server.operations import editing, protocol, workspace
 from redraft.server.table import OnUnit, Request
 from redraft.units import unit_type
 from redraft.units.protocol import Context
-
-if TYPE_CHECKING:
-    from redraft.units.doc.facade.document import Document
-    from redraft.units.sheet.facade.workbook import Workbook
-    from redraft.units.slide.facade.presentation import Presentation
+lazy from redraft.units.doc.facade.document import Document
+lazy from redraft.units.sheet.facade.workbook import Workbook
+lazy from redraft.units.slide.facade.presentation import Presentation
 
 _PAGES_PER_REQUEST = 1000
 
@@ -94,9 +95,6 @@ class UnitRuntime(Runtime):
 
     def events(self, timeout: float | None = None) -> Iterator[dict[str, Any]]:
         """Joins the Unit's room, where others see it, and gives each message until `timeout` seconds pass with none."""
-        from websockets import WebSocketException
-        from websockets.sync.client import connect
-
         ticket = send(self._http.connection, workspace.room_ticket, OnUnit(**self._http.where))
         try:
             with connect(ticket.url, proxy=None) as room:

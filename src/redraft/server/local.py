@@ -9,19 +9,19 @@ import threading
 import time
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
+lazy import uvicorn
 
 from redraft.client.workspace import LOCAL_ROLES, LocalWorkspace, installed_version
 from redraft.core.errors import RedraftError
 from redraft.store import open_store
-
-if TYPE_CHECKING:
-    import uvicorn
-
-    from redraft.server.app import App
-    from redraft.server.team import Listening
+lazy from redraft.collab.records import Actor
+lazy from redraft.server.access import fixed_tokens
+lazy from redraft.server.app import App, create_app
+lazy from redraft.server.http_server import http_server
+lazy from redraft.server.pool import WorkerPool
+lazy from redraft.server.team import Listening
 
 _IDLE_SECONDS = 30 * 60
 _WATCH_SECONDS = 0.05
@@ -49,15 +49,8 @@ def serve(workspace: LocalWorkspace, team: Listening | None = None) -> None:
             print("{}", flush=True)
             os.dup2(2, 1)
 
-        from redraft.server.pool import WorkerPool
-
+        # Its first worker starts while the lazy imports below load.
         workers = WorkerPool(store)
-
-        from redraft.collab.records import Actor
-        from redraft.server.access import fixed_tokens
-        from redraft.server.app import create_app
-        from redraft.server.http_server import http_server
-
         authenticate = fixed_tokens({tokens[role]: Actor(role, role) for role in LOCAL_ROLES})
         hosts = [*team.hosts, host] if team else ["127.0.0.1", "localhost"]
         app = create_app(store=store, authenticate=authenticate, hosts=hosts, workers=workers)

@@ -12,6 +12,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Concatenate
 
+lazy import psutil
+
 from redraft.collab.records import Unit
 from redraft.core import limits
 from redraft.core.errors import RedraftError
@@ -50,7 +52,6 @@ class _Worker:
     def enforce_limits(self) -> None:
         if (job := self.job) is None or time.monotonic() - job.started < _WATCH_SECONDS:
             return
-        import psutil
 
         hint = "Nothing was changed. Work on less at a time."
         with suppress(psutil.Error):

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 
 from redraft.core.errors import RedraftError
 from redraft.store import open_store
+lazy from redraft.server.app import create_app
+lazy from redraft.server.http_server import http_server
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 
@@ -65,8 +67,5 @@ class _JsonLines(logging.Formatter):
 
 
 def serve(database: str, listening: Listening) -> None:
-    from redraft.server.app import create_app
-    from redraft.server.http_server import http_server
-
     with closing(open_store(database)) as store, closing(create_app(store=store, hosts=listening.hosts)) as app:
         http_server(app, **listening.options).run([listening.open()])

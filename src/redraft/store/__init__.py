@@ -4,13 +4,12 @@ from pathlib import Path
 
 from redraft.core.errors import RedraftError
 from redraft.store.contract import Store
+lazy from redraft.store.sqlite import SqliteStore
 
 
 def open_store(address: str | Path) -> Store:
     """The store at a `postgresql://` URL or in a SQLite file. An empty one gets its tables."""
     if "://" not in str(address):
-        from redraft.store.sqlite import SqliteStore
-
         return SqliteStore(Path(address))
     if not str(address).startswith(("postgresql://", "postgres://")):
         raise RedraftError("usage", "That is not a database that Redraft knows.", "Give a postgresql:// URL or a path.")

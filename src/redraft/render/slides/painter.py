@@ -12,6 +12,7 @@ from redraft.render.slides.adapting import is_struck
 from redraft.render.slides.display import PX, LineEnd, Paint, Point, Primitive, Shadow, Step, Stroke, Transform
 from redraft.render.slides.engine import Layout, lay_out
 from redraft.render.slides.lettering import letter
+lazy from redraft.render.slides.bitmaps import bitmap_uri, pixel_size
 
 Draw = Callable[[Rect], Picture | None]
 
@@ -136,8 +137,6 @@ class _Painter:
             self.scene.polyline(corners, stroke.color)
 
     def _image(self, primitive: Primitive) -> None:
-        from redraft.render.slides.bitmaps import bitmap_uri, pixel_size
-
         box, data = primitive.box, self.layout.assets.get(primitive.asset_id or "", b"")
         if (uri := bitmap_uri(data, primitive.effects)) is None:
             suffix = (primitive.asset_id or "").rpartition(".")[2].upper()

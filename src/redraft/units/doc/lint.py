@@ -12,6 +12,7 @@ from redraft.core.words import excerpt
 from redraft.units.doc import atoms, markup, places, sections, tables, toc
 from redraft.units.doc.dialect import DIALECT
 from redraft.units.protocol import Finding, Scope
+lazy from redraft.units.doc.layout.book import spots_of
 
 _SLACK = 12
 """Word lets a table's cell margins hang out of the text, which makes it about this much wider."""
@@ -40,7 +41,6 @@ def lint(snapshot: Snapshot, scope: Scope) -> list[Finding]:
     faults = [f for f in faults if seen.update([f.rule]) or seen[f.rule] <= limits.FINDINGS_PER_RULE]
     if not faults:
         return []
-    from redraft.units.doc.layout.book import spots_of
 
     spots = spots_of(snapshot, [fault.id for fault in faults])
     findings = [

@@ -12,6 +12,7 @@ from redraft.core.tree import Node, Seed, Tree
 from redraft.units.doc import atoms, editing, inline, markup, places, tables
 from redraft.units.doc.markup import tag
 from redraft.units.doc.styles import styles_of
+lazy from redraft.units.doc.layout.book import pages_of
 
 _OF_HEADINGS = re.compile(r"TOC\b(?!.*\\[acfb]\b)", re.IGNORECASE).match
 _LEVELS = re.compile(r'\\o\s+"(\d)-(\d)"')
@@ -81,8 +82,6 @@ def insert(tree: Tree, paragraph: int, levels: int) -> None:
 
 def refresh(tree: Tree) -> int:
     """The entries go in first, because they move the headings to other pages."""
-    from redraft.units.doc.layout.book import pages_of
-
     pages: dict[int, int] = {}
     for final in (False, True):
         for field in (fields := list(_fields(tree))):

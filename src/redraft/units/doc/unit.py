@@ -26,6 +26,8 @@ from redraft.units.doc.session import DocumentSession
 from redraft.units.doc.write import Writer, stories_of
 from redraft.units.protocol import Context, Destination, Finding, Scope, Source, UnitType
 from redraft.units.proxy import Proxy
+lazy from redraft.units.doc.layout import view
+lazy from redraft.units.doc.reread import reread
 
 
 class DocumentType:
@@ -47,8 +49,6 @@ class DocumentType:
         return tree.snapshot(), []
 
     def reread(self, source: Source, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
-        from redraft.units.doc.reread import reread
-
         return reread(Package.unzip(source.data), base)
 
     def write(self, snapshot: Snapshot, destination: Destination) -> tuple[bytes, list[Notice]]:
@@ -90,16 +90,12 @@ class DocumentType:
         return merged
 
     def draw(self, snapshot: Snapshot, scope: Scope) -> list[Picture]:
-        from redraft.units.doc.layout import view
-
         return view.draw(snapshot, scope)
 
     def lint(self, snapshot: Snapshot, scope: Scope) -> list[Finding]:
         return lint.lint(snapshot, scope)
 
     def view(self, snapshot: Snapshot, query: Mapping[str, Any]) -> dict[str, Any]:
-        from redraft.units.doc.layout import view
-
         return view.page(snapshot, query["page"]) if "page" in query else view.outline(snapshot, query)
 
     def anchor(self, snapshot: Snapshot, location: str | Place) -> Any:

@@ -1,6 +1,6 @@
 """One workbook, open for Facade calls."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from redraft.core.changes import Notice
 from redraft.core.snapshot import Snapshot
@@ -10,9 +10,7 @@ from redraft.units.sheet.book import Book
 from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.worksheet import Worksheet
-
-if TYPE_CHECKING:
-    from redraft.units.sheet.facade.workbook import Workbook
+lazy from redraft.units.sheet.facade.workbook import Workbook
 
 _MOST_WARNINGS = 20
 
@@ -34,8 +32,6 @@ class SheetSession:
 
     @property
     def facade(self) -> Workbook:
-        from redraft.units.sheet.facade.workbook import Workbook
-
         return Workbook(self)
 
     def calculated(self) -> Book:

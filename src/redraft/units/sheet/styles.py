@@ -13,6 +13,7 @@ from redraft.core.ids import FIRST_FRESH_ID, digest
 from redraft.core.snapshot import Editor
 from redraft.ooxml import xml
 from redraft.units.sheet.markup import decimal, dump, is_true, load, whole
+lazy from redraft.units.sheet.number_format import BUILTIN_FORMATS
 
 STYLES = "styles"
 
@@ -105,8 +106,6 @@ class Styles:
     @cached_property
     def number_formats(self) -> dict[int, str]:
         """Id -> code, built-in ones included."""
-        from redraft.units.sheet.number_format import BUILTIN_FORMATS
-
         own = {whole(entry.get("numFmtId")): entry.get("formatCode", "") for entry in self._tables.get("numFmts", [])}
         return {**BUILTIN_FORMATS, **own}
 

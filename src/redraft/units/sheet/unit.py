@@ -28,6 +28,15 @@ from redraft.units.sheet.read import read_package
 from redraft.units.sheet.sample import SAMPLE
 from redraft.units.sheet.scope import find_range
 from redraft.units.sheet.session import SheetSession
+lazy from redraft.units.sheet.csv.reading import read_csv
+lazy from redraft.units.sheet.csv.writing import write_csv
+lazy from redraft.units.sheet.diff.workbook import diff, without
+lazy from redraft.units.sheet.export.workbook import write_workbook
+lazy from redraft.units.sheet.layout.draw import draw
+lazy from redraft.units.sheet.layout.view import view
+lazy from redraft.units.sheet.lint import lint
+lazy from redraft.units.sheet.merge.workbook import merge
+lazy from redraft.units.sheet.reread.workbook import reread
 
 _TEXT_SUFFIXES = (".csv", ".tsv")
 
@@ -46,8 +55,6 @@ class SheetUnit:
         return calc.index_import(read_package(package, pages)), notices
 
     def reread(self, source: Source, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
-        from redraft.units.sheet.reread.workbook import reread
-
         package, notices = _package_of(source)
         edited, more = reread(read_package(package, Pages()), base, values_only=source.suffix in _TEXT_SUFFIXES)
         return calc.settle(base, edited), notices + more
@@ -58,10 +65,7 @@ class SheetUnit:
                 "unsupported", "A workbook has no tracked changes.", "Use `redraft diff` to list the edits."
             )
         if destination.suffix in _TEXT_SUFFIXES:
-            from redraft.units.sheet.csv.writing import write_csv
-
             return write_csv(snapshot, destination)
-        from redraft.units.sheet.export.workbook import write_workbook
 
         return write_workbook(snapshot, destination.suffix)
 
@@ -75,35 +79,23 @@ class SheetUnit:
         return calc.settle(before, edited)
 
     def diff(self, base: Snapshot, draft: Snapshot, recalculated_limit: int) -> Diff:
-        from redraft.units.sheet.diff.workbook import diff
-
         return diff(base, draft, recalculated_limit)
 
     def without(self, base: Snapshot, draft: Snapshot, change_ids: Collection[str]) -> Snapshot:
-        from redraft.units.sheet.diff.workbook import without
-
         return calc.settle(draft, without(base, draft, change_ids))
 
     def merge(
         self, base: Snapshot, trunk: Snapshot, draft: Snapshot, arbiter: Arbiter, reads: Sequence[Any] = ()
     ) -> Snapshot:
-        from redraft.units.sheet.merge.workbook import merge
-
         return merge(base, trunk, draft, arbiter, reads)
 
     def draw(self, snapshot: Snapshot, scope: Scope) -> list[Picture]:
-        from redraft.units.sheet.layout.draw import draw
-
         return draw(snapshot, scope)
 
     def lint(self, snapshot: Snapshot, scope: Scope) -> list[Finding]:
-        from redraft.units.sheet.lint import lint
-
         return lint(snapshot, scope)
 
     def view(self, snapshot: Snapshot, query: Mapping[str, Any]) -> dict[str, Any]:
-        from redraft.units.sheet.layout.view import view
-
         return view(snapshot, query)
 
     def anchor(self, snapshot: Snapshot, location: str | Place) -> Any:
@@ -126,7 +118,6 @@ class SheetUnit:
 def _package_of(source: Source) -> tuple[Package, list[Notice]]:
     if source.suffix not in _TEXT_SUFFIXES:
         return Package.unzip(source.data), []
-    from redraft.units.sheet.csv.reading import read_csv
 
     data, notices = read_csv(source)
     return Package.unzip(data), notices

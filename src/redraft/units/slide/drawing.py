@@ -27,6 +27,7 @@ from redraft.units.slide.objects import is_diagram, is_sketched
 from redraft.units.slide.origin import ORIGIN
 from redraft.units.slide.spelling_out import spelled_out
 from redraft.units.slide.theme import THEME
+lazy from redraft.units.chart import draw_chart
 
 _SPARE_NUMBERS = 2_100_000_000
 _LONGEST_STRIDE = 16
@@ -160,8 +161,6 @@ class Drawer:
         return scene.picture(0, "")
 
     def _chart(self, shape: int, box: Rect) -> Picture | None:
-        from redraft.units.chart import draw_chart
-
         deck, package = self.deck, self._carrier.package
         try:
             link, root = chart_link(deck, deck.props(shape)), chart_root(deck, deck.props(shape))

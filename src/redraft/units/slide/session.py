@@ -5,6 +5,7 @@ from redraft.units.proxy import Proxy
 from redraft.units.slide.deck import Deck
 from redraft.units.slide.dialect import location, place
 from redraft.units.tree.session import TreeSession
+lazy from redraft.units.slide.facade.presentation import Presentation
 
 
 class DeckSession(TreeSession):
@@ -12,8 +13,6 @@ class DeckSession(TreeSession):
 
     @property
     def facade(self) -> Proxy:
-        from redraft.units.slide.facade.presentation import Presentation
-
         return Presentation(self)
 
     def warn(self, code: str, id: int, message: str) -> None:

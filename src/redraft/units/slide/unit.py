@@ -29,6 +29,10 @@ from redraft.units.slide.inspect import INSPECTORS
 from redraft.units.slide.read import read_package
 from redraft.units.slide.sample import SAMPLE
 from redraft.units.slide.session import DeckSession
+lazy from redraft.units.slide.drawing import Drawer
+lazy from redraft.units.slide.lint import lint
+lazy from redraft.units.slide.reread import reread
+lazy from redraft.units.slide.view import anchor, view
 
 
 class SlideUnit:
@@ -54,8 +58,6 @@ class SlideUnit:
         return read_package(Package.unzip(source.data), pages), []
 
     def reread(self, source: Source, base: Snapshot) -> tuple[Snapshot, list[Notice]]:
-        from redraft.units.slide.reread import reread
-
         return reread(Package.unzip(source.data), base)
 
     def write(self, snapshot: Snapshot, destination: Destination) -> tuple[bytes, list[Notice]]:
@@ -86,25 +88,17 @@ class SlideUnit:
         return merging.merge(base, trunk, draft, arbiter, reads)
 
     def draw(self, snapshot: Snapshot, scope: Scope) -> list[Picture]:
-        from redraft.units.slide.drawing import Drawer
-
         drawer = Drawer(snapshot)
         return [drawer.picture(slide) for slide in drawer.chosen(scope)]
 
     def lint(self, snapshot: Snapshot, scope: Scope) -> list[Finding]:
-        from redraft.units.slide.lint import lint
-
         return lint(snapshot, scope)
 
     def view(self, snapshot: Snapshot, query: Mapping[str, Any]) -> dict[str, Any]:
-        from redraft.units.slide.view import view
-
         return view(snapshot, query)
 
     def anchor(self, snapshot: Snapshot, location: str | Place) -> Any:
         """A node's id."""
-        from redraft.units.slide.view import anchor
-
         return anchor(Deck(snapshot), location)
 
     def locate(self, snapshot: Snapshot, anchor: Any) -> tuple[str, Place] | None:

@@ -1,5 +1,7 @@
 """Edits to the paragraphs of a shape, a table cell or the notes."""
 
+lazy from rapidfuzz.fuzz import ratio
+
 from redraft.core import richtext
 from redraft.core.richtext import Span
 from redraft.core.tree import Node
@@ -91,8 +93,6 @@ def _regrouped(deck: Deck, own: list[int], wanted: list[str]) -> list[int]:
 
 def _likeliest(deck: Deck, own: list[int], wanted: list[str]) -> list[int | None]:
     """The paragraph that becomes each line, in order. Those that become none are deleted."""
-    from rapidfuzz.fuzz import ratio
-
     chosen: list[int | None] = []
     left = list(own)
     for index, line in enumerate(wanted):

@@ -17,6 +17,7 @@ from redraft.units.doc.layout.corrections import INVISIBLE
 from redraft.units.doc.layout.page import Page
 from redraft.units.doc.layout.stand_ins import SQUARE_FAMILY
 from redraft.units.doc.resources import LINKS
+lazy from redraft.units.chart import draw_chart
 
 _STROKE = ("stroke", "stroke-opacity", "stroke-width", "stroke-linecap", "stroke-linejoin", "stroke-dasharray")
 _PAINT = (*_STROKE, "fill-opacity", "fill-rule", "transform", "opacity")
@@ -104,8 +105,6 @@ class _Painter:
         asset, source = found
         data = self._linked(source, asset.link)
         if data and asset.name == "chart" and b"chartSpace" in data and b"/chartex" not in data:
-            from redraft.units.chart import draw_chart
-
             theme = self._package.related(self._package.main_part, "theme")
             chart = draw_chart(
                 xml.parse(data), self._package.parse(theme) if theme else None, box.width, box.height, framed=True

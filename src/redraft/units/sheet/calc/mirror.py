@@ -18,6 +18,7 @@ from redraft.units.sheet.cells import Value
 from redraft.units.sheet.formula.address import MAX_COLUMNS, Area
 from redraft.units.sheet.formula.structured import Structured
 from redraft.units.sheet.worksheet import Worksheet
+lazy from redraft.units.sheet.calc.engine import Engine
 
 _WIDEST_LISTED = 64
 _ROWS_SEARCHED_AT_ONCE = 128
@@ -27,9 +28,6 @@ class Mirror:
     """Its sheets are numbered by `numbers`. Whoever writes to `engine` does so through `put` or tells `note`."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        # Loading WebAssembly takes a while, and most commands never calculate.
-        from redraft.units.sheet.calc.engine import Engine
-
         self.book = Book(snapshot)
         names = engine_names(self.book)
         self.engine = Engine(list(names.values()), self.book.date1904)

@@ -48,17 +48,23 @@ def is_number(outcome: Outcome) -> TypeGuard[float]:
 
 
 def literal(outcome: Outcome) -> str:
-    """As a formula writes it."""
+    """As a formula writes it. A number that needs more than 15 digits becomes a sum that gives it exactly."""
     if isinstance(outcome, Block):
         texts = [_constant(value) for value in outcome.values]
         rows = (texts[start : start + outcome.width] for start in range(0, len(texts), outcome.width))
         return "{" + ";".join(map(",".join, rows)) + "}"
-    return f"({text})" if (text := _constant(outcome))[0] == "-" else text
+    text = _constant(outcome)
+    if isinstance(outcome, float) and (rest := outcome - float(text)):
+        return f"({text}{rest:+.3g})"
+    return f"({text})" if text[0] == "-" else text
 
 
 def _constant(value: Value) -> str:
     if isinstance(value, str):
         return '"' + value.replace('"', '""') + '"'
+    if isinstance(value, float):
+        # Like Excel, the engine drops a number's digits after the fifteenth.
+        return f"{value or 0:.15g}"
     return str(value).upper() if isinstance(value, bool) else str(value or 0)
 
 

@@ -16,6 +16,7 @@ from redraft.units.sheet.calc.state import State
 from redraft.units.sheet.calc.structure import disturbed
 from redraft.units.sheet.formula.address import Area
 from redraft.units.sheet.worksheet import AXES
+lazy from redraft.units.sheet.calc.engine import Engine
 
 
 @contextmanager
@@ -72,8 +73,6 @@ def recalculate(snapshot: Snapshot) -> Snapshot:
 
 def warm_up() -> None:
     """Starts the engine, so that the first edit need not wait for it."""
-    from redraft.units.sheet.calc.engine import Engine
-
     Engine(["Sheet1"], date1904=False).run([(0, 1, 1)], ["SUM(1)"], keep=False)
 
 

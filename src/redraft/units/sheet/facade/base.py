@@ -1,7 +1,6 @@
 """What every mixin of Workbook, Sheet and Range stands on."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from redraft.core.changes import Notice
 from redraft.core.errors import RedraftError
@@ -13,10 +12,8 @@ from redraft.units.sheet.places import place_of
 from redraft.units.sheet.scope import address, find_range, within
 from redraft.units.sheet.session import SheetSession
 from redraft.units.sheet.worksheet import Worksheet
-
-if TYPE_CHECKING:
-    from redraft.units.sheet.facade.range import Range
-    from redraft.units.sheet.facade.sheet import Sheet
+lazy from redraft.units.sheet.facade.range import Range
+lazy from redraft.units.sheet.facade.sheet import Sheet
 
 
 class WorkbookBase(Proxy):
@@ -28,13 +25,9 @@ class WorkbookBase(Proxy):
         return self._session.book
 
     def _sheet_proxy(self, sheet: Worksheet) -> Sheet:
-        from redraft.units.sheet.facade.sheet import Sheet
-
         return Sheet(self._session, sheet.id)
 
     def _range_proxy(self, sheet: Worksheet, area: Area) -> Range:
-        from redraft.units.sheet.facade.range import Range
-
         return Range(self._session, sheet, area)
 
     def _find(self, where: str | Range, default: Worksheet | None = None) -> tuple[Worksheet, Area]:

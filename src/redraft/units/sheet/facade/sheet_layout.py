@@ -1,13 +1,10 @@
 """A sheet's widths and heights, hidden rows and columns, frozen panes, view and protection."""
 
-from typing import TYPE_CHECKING
-
 from redraft.units.sheet.edits import guards, views
 from redraft.units.sheet.facade.base import SheetBase, column_span
 from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, match_area
-
-if TYPE_CHECKING:
-    from redraft.units.sheet.layout.geometry import Geometry
+lazy from redraft.units.sheet.layout.autofit import fit_column_widths, fit_row_heights
+lazy from redraft.units.sheet.layout.geometry import Geometry
 
 _WIDEST = 255
 _TALLEST = 409
@@ -72,8 +69,6 @@ class SheetLayout(SheetBase):
         >>> workbook.sheet("Budget").get_column_width("B") < 100
         True
         """
-        from redraft.units.sheet.layout.autofit import fit_column_widths
-
         book, sheet = self._session.calculated(), self._sheet
         guards.check_allowed(sheet, "formatColumns")
         first, last = (1, MAX_COLUMNS) if columns is None else column_span(columns)
@@ -89,8 +84,6 @@ class SheetLayout(SheetBase):
         >>> workbook.sheet("Budget").get_row_height(4)
         15.0
         """
-        from redraft.units.sheet.layout.autofit import fit_row_heights
-
         book, sheet = self._session.calculated(), self._sheet
         guards.check_allowed(sheet, "formatRows")
         first, last = (1, sheet.last_row()) if rows is None else _row_span(rows)
@@ -188,8 +181,6 @@ class SheetLayout(SheetBase):
         views.unprotect(self._sheet)
 
     def _geometry(self) -> Geometry:
-        from redraft.units.sheet.layout.geometry import Geometry
-
         return Geometry(self._sheet)
 
     def _column_ids(self, columns: int | str) -> list[int]:

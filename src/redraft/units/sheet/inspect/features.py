@@ -17,6 +17,8 @@ from redraft.units.sheet.objects.pivots import describe_pivot
 from redraft.units.sheet.objects.tables import describe_table
 from redraft.units.sheet.objects.validations import describe_validation
 from redraft.units.sheet.worksheet import Worksheet
+lazy from redraft.units.sheet.layout.anchors import drawings as placed
+lazy from redraft.units.sheet.layout.geometry import Geometry
 
 Entry = dict[str, Any]
 
@@ -39,9 +41,6 @@ def pivot_tables(sheet: Worksheet) -> Iterator[Entry]:
 
 def drawings(sheet: Worksheet) -> tuple[list[Entry], list[Entry]]:
     """The charts, and the other drawings."""
-    from redraft.units.sheet.layout.anchors import drawings as placed
-    from redraft.units.sheet.layout.geometry import Geometry
-
     geometry, charts, others = Geometry(sheet), list[Entry](), list[Entry]()
     for drawing in placed(geometry):
         entry = {"name": drawing.name, "range": str(geometry.area_under(drawing.box)) if sheet.is_grid else None}

@@ -8,6 +8,10 @@ from redraft.render.scene import Rect, Scene
 from redraft.units.sheet.layout.anchors import Drawing, drawings
 from redraft.units.sheet.layout.geometry import Geometry
 from redraft.units.sheet.layout.window import Window
+lazy from redraft.render.slides.painter import draw_deck
+lazy from redraft.units.chart import draw_chart
+lazy from redraft.units.sheet.chart_cache import refresh_caches
+lazy from redraft.units.sheet.layout.carrier import carrier_deck
 
 _SLIDE_KINDS = ("shape", "picture", "group", "SmartArt")
 _OVERHANG = 36
@@ -35,9 +39,6 @@ def draw_drawing(scene: Scene, geometry: Geometry, drawing: Drawing, box: Rect) 
 
 
 def _chart(geometry: Geometry, drawing: Drawing) -> Picture:
-    from redraft.units.chart import draw_chart
-    from redraft.units.sheet.chart_cache import refresh_caches
-
     sheet, space = geometry.sheet, drawing.charts()[0].element()
     is_current = refresh_caches(space, sheet)
     picture = draw_chart(space, sheet.book.theme(), max(drawing.box.width, 1), max(drawing.box.height, 1), framed=True)
@@ -47,9 +48,6 @@ def _chart(geometry: Geometry, drawing: Drawing) -> Picture:
 
 
 def _shape(geometry: Geometry, drawing: Drawing) -> Picture:
-    from redraft.render.slides.painter import draw_deck
-    from redraft.units.sheet.layout.carrier import carrier_deck
-
     slide = _reach(drawing, drawing.box)
     box = drawing.box._replace(left=drawing.box.left - slide.left, top=drawing.box.top - slide.top)
     # Only a group with a chart in it looks different when cells change.

@@ -1,7 +1,7 @@
 """The frames that charts and pictures float in. A new one moves with its first cell, and keeps its size."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from redraft.ooxml import xml
 from redraft.ooxml.charts.markup import quoted
@@ -13,10 +13,9 @@ from redraft.units.sheet.formula.address import MAX_COLUMNS, Area, cell_name
 from redraft.units.sheet.markup import load, set_attribute
 from redraft.units.sheet.objects.common import add, detach, numbered, sheet_of, stated
 from redraft.units.sheet.worksheet import Worksheet
-
-if TYPE_CHECKING:
-    from redraft.render.scene import Rect
-    from redraft.units.sheet.layout.geometry import Geometry
+lazy from redraft.render.scene import Rect
+lazy from redraft.units.sheet.layout.anchors import drawings
+lazy from redraft.units.sheet.layout.geometry import Geometry
 
 EMU_PER_POINT = 12_700
 CHART_KINDS = ("chart", "chartEx")
@@ -190,14 +189,10 @@ def length(points: object) -> float:
 
 
 def _geometry(sheet: Worksheet) -> Geometry:
-    from redraft.units.sheet.layout.geometry import Geometry
-
     return Geometry(sheet)
 
 
 def _boxes(geometry: Geometry) -> dict[int, Rect]:
-    from redraft.units.sheet.layout.anchors import drawings
-
     return {drawing.feature.id: drawing.box for drawing in drawings(geometry)}
 
 

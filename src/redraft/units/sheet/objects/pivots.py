@@ -23,6 +23,7 @@ from redraft.units.sheet.shown import display_text, is_number
 from redraft.units.sheet.table_columns import data_rows, table_at, table_name
 from redraft.units.sheet.text import decode_text, encode_attribute
 from redraft.units.sheet.worksheet import Worksheet
+lazy from redraft.units.sheet.layout.autofit import fit_column_widths
 
 _VERSIONS = {"createdVersion": 6, "minRefreshableVersion": 3}
 _KEPT_FORMATS = {f"apply{what}Formats": False for what in ("Number", "Border", "Font", "Pattern", "Alignment")}
@@ -137,8 +138,6 @@ def _chosen(setting: xml.Element, field: xml.Element, only: str | None) -> list[
 
 def _fit_columns(sheet: Worksheet, area: Area) -> None:
     """Widens the columns that are too narrow for it."""
-    from redraft.units.sheet.layout.autofit import fit_column_widths
-
     for column, width in fit_column_widths(sheet.book, sheet, range(area.left, area.right + 1)).items():
         format = sheet.column_formats.get(id := sheet.columns.id_at(column))
         if width + _BUTTON_WIDTH > format.get("size", sheet.default_column_width()):

@@ -13,10 +13,10 @@ from redraft.units.slide import arranging, charts, formats, geometry, new_shapes
 from redraft.units.slide.contrast import contrast, rgba
 from redraft.units.slide.deck import ALT_TEXT, PLACEHOLDER
 from redraft.units.slide.facade.base import NodeProxy
-from redraft.units.slide.facade.chart import Category, Chart, SeriesValues, checked_data
+from redraft.units.slide.facade.chart import Chart, checked_data
 from redraft.units.slide.facade.picture import Picture, blip, covering, fitted
 from redraft.units.slide.facade.shape import Group, Shape, checked_box
-from redraft.units.slide.facade.table import Rows, Table, checked_rows
+from redraft.units.slide.facade.table import Table, checked_rows
 from redraft.units.slide.flat import Props
 from redraft.units.slide.geometry import EMU
 from redraft.units.slide.theme import describe_theme
@@ -159,7 +159,7 @@ class Adding(NodeProxy):
 
     def add_table(
         self,
-        rows: Rows,
+        rows: Sequence[Sequence[object]],
         left: float | None = None,
         top: float | None = None,
         width: float | None = None,
@@ -193,8 +193,8 @@ class Adding(NodeProxy):
     def add_chart(
         self,
         kind: str,
-        categories: Sequence[Category],
-        series: SeriesValues,
+        categories: Sequence[str | float | date],
+        series: Mapping[str, Sequence[float | None]],
         left: float | None = None,
         top: float | None = None,
         width: float | None = None,

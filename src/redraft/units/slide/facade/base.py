@@ -1,6 +1,6 @@
 """What every proxy of a deck stands on."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from redraft.core.errors import RedraftError
 from redraft.units.proxy import Proxy
@@ -8,9 +8,8 @@ from redraft.units.slide import objects, writing
 from redraft.units.slide.deck import Deck
 from redraft.units.slide.dialect import location
 from redraft.units.slide.session import DeckSession
-
-if TYPE_CHECKING:
-    from redraft.units.slide.facade.shape import Shape
+lazy from redraft.units.slide.facade import chart, picture, table
+lazy from redraft.units.slide.facade.shape import Group, Shape
 
 
 class DeckProxy(Proxy):
@@ -22,10 +21,8 @@ class DeckProxy(Proxy):
         return self._session.tree
 
     def _shape(self, id: int) -> Shape:
-        from redraft.units.slide.facade import chart, picture, shape, table
-
-        classes = {"chart": chart.Chart, "picture": picture.Picture, "table": table.Table, "group": shape.Group}
-        return classes.get(self._deck.kind(id), shape.Shape)(self._session, id)
+        classes = {"chart": chart.Chart, "picture": picture.Picture, "table": table.Table, "group": Group}
+        return classes.get(self._deck.kind(id), Shape)(self._session, id)
 
     def _replace(self, top: int, old: str, new: str) -> int:
         if old == "":

@@ -13,8 +13,6 @@ from redraft.units.sheet.dates import to_serial
 from redraft.units.slide import chart_workbook, charts
 from redraft.units.slide.facade.shape import Shape
 
-Category = str | float | date
-SeriesValues = Mapping[str, Sequence[float | None]]
 _MOST_SERIES = 255
 
 
@@ -36,7 +34,7 @@ class Chart(Shape):
             series[f"{name} ({number})" if name in series else name] = each["values"]
         return {"kind": chart["kind"], "title": chart["title"], "categories": chart["categories"], "series": series}
 
-    def set_data(self, categories: Sequence[Category], series: SeriesValues) -> None:
+    def set_data(self, categories: Sequence[str | float | date], series: Mapping[str, Sequence[float | None]]) -> None:
         """Give it other categories and series. It keeps its look, and its workbook is made again from them.
 
         Also: update chart, change chart values, add a series, refresh numbers
@@ -98,7 +96,9 @@ class Chart(Shape):
             self._set(changes)
 
 
-def checked_data(categories: Sequence[Category], series: SeriesValues) -> charts.ChartData:
+def checked_data(
+    categories: Sequence[str | float | date], series: Mapping[str, Sequence[float | None]]
+) -> charts.ChartData:
     example = 'Give them like ["Q1", "Q2"], {"Sales": [3, 4]}.'
     if not isinstance(categories, list | tuple) or not isinstance(series, dict) or not categories or not series:
         raise arguments.invalid("A chart needs a list of categories and a dict of series.", example)

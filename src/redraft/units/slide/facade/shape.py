@@ -8,6 +8,7 @@ from redraft.units.slide.deck import ALT_TEXT, NAME, TAGS
 from redraft.units.slide.facade.text import TextHolder
 from redraft.units.slide.flat import Props
 from redraft.units.slide.inspect import placeholder_type, rounded_box, shape_text
+lazy from redraft.units.slide import fitting
 
 _FARTHEST = 100_000
 
@@ -164,8 +165,6 @@ class Shape(TextHolder):
             changes["fit"] = f"<{formats.FITS[arguments.choice(fit, 'The fit', formats.FITS)]}/>"
         self._set({f"txBody/bodyPr/{key}": value for key, value in changes.items()})
         if fit in ("shrink", "grow"):
-            from redraft.units.slide import fitting
-
             (fitting.shrink_text if fit == "shrink" else fitting.grow_shape)(self._deck, self._id)
 
     def set_name(self, name: str) -> None:

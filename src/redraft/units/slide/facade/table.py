@@ -9,7 +9,6 @@ from redraft.units.slide.facade.base import nth
 from redraft.units.slide.facade.shape import Shape
 from redraft.units.slide.facade.text import TextHolder
 
-Rows = Sequence[Sequence[object]]
 _SIDES = {"left": "L", "right": "R", "top": "T", "bottom": "B"}
 _MOST_LINES = 1000
 
@@ -74,7 +73,7 @@ class Table(Shape):
         self._session.note_read(*self._paragraph_ids())
         return tables.values(self._deck, self._id)
 
-    def set_values(self, rows: Rows, *, row: int = 1, column: int = 1) -> None:
+    def set_values(self, rows: Sequence[Sequence[object]], *, row: int = 1, column: int = 1) -> None:
         """Write a block of cells, keeping their formats. The table grows if it has to.
 
         Also: fill a table, update table
@@ -93,7 +92,7 @@ class Table(Shape):
                 if text or not tables.is_covered(self._deck, self.cell(down, across)._id):
                     self.cell(down, across).set_text(text)
 
-    def append_rows(self, rows: Rows) -> None:
+    def append_rows(self, rows: Sequence[Sequence[object]]) -> None:
         """Add rows at the end, in the format of the last.
 
         Also: add a row to a table
@@ -211,7 +210,7 @@ class Table(Shape):
         return range(count)
 
 
-def checked_rows(rows: Rows) -> list[list[str]]:
+def checked_rows(rows: Sequence[Sequence[object]]) -> list[list[str]]:
     if not isinstance(rows, list | tuple) or not rows or not all(isinstance(row, list | tuple) and row for row in rows):
         raise arguments.invalid(
             "The rows are not a list of lists.", 'Give them like [["Region", "Sales"], ["East", 4]].'

@@ -8,6 +8,7 @@ from redraft.units.slide.flat import is_set
 from redraft.units.slide.inspect import placeholder_type
 from redraft.units.slide.lint.stage import Stage
 from redraft.units.slide.origin import FOOTERS
+lazy from redraft.render.slides.bitmaps import pixel_size
 
 _NOTICEABLE_STRETCH = 1.15
 _STRIP_PIXELS = 16
@@ -35,7 +36,6 @@ def stretched_images(stage: Stage) -> Iterator[Finding]:
     for layer, shape in zip(stage.layers, stage.owners, strict=True):
         if not (shape and layer.asset_id and layer.w and layer.h) or layer.tile or stage.deck.kind(shape) != "picture":
             continue
-        from redraft.render.slides.bitmaps import pixel_size
 
         # A thin strip is made to be stretched.
         if (pixels := pixel_size(stage.layout.assets.get(layer.asset_id, b""))) and min(pixels) > _STRIP_PIXELS:

@@ -17,6 +17,7 @@ from redraft.units.slide.dialect import location, place
 from redraft.units.slide.drawing import LaidOut
 from redraft.units.slide.geometry import Point, middle, union
 from redraft.units.slide.objects import is_sketched
+lazy from redraft.render.slides.bitmaps import thumbnail
 
 CLEAR = (0.0, 0.0, 0.0, 0.0)
 _OPAQUE = 0.85
@@ -126,7 +127,6 @@ class Stage:
             return CLEAR
         if primitive.kind == "shape":
             return _paint_at(primitive.fill, box, point)
-        from redraft.render.slides.bitmaps import thumbnail
 
         image = thumbnail(self.layout.assets.get(primitive.asset_id or "", b""), primitive.effects)
         if image is None:
