@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from datetime import date
 
 from redraft.core import richtext
 from redraft.core.tree import Node, Seed
