@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from lxml import etree
@@ -11,13 +12,12 @@ from redraft.units.sheet.formula.address import MAX_COLUMNS, MAX_ROWS, cell_name
 from redraft.units.sheet.markup import dump
 
 _SHEET_DATA = re.compile(rb"<((?:[\w.-]+:)?)sheetData\s*(/?)>")
-_ROW_START = re.compile(rb'(\d+)"([^>/]*)')
+# It starts at the "w" of "<row": a search stops at every occurrence of the first letter, and "<" is everywhere.
+_ROW_START = re.compile(rb'w(?<=<row)(?: r="(\d+)"([^>/]*))?')
 _ODD_CELL = re.compile(rb'<c(?! r="[A-Z]{1,3}[0-9]+")[\s>/]')
-_ODD_MARKUP = re.compile(rb'<(?:[!?]|row(?! r="))')
 _ENCODING = re.compile(rb"""(?:\xef\xbb\xbf)?(?:<\?xml(?![^>]*encoding=["'](?!(?i:utf-8)))|\s*<(?![?\x00]))""")
 _UNPREFIXED_TAG = re.compile(rb"<(/?)(?=[A-Za-z]+[\s/>])")
 _OWN_NAMESPACE = re.compile(rb' xmlns(?::[\w.-]+)?="[^"]*"')
-ROW_OPENING = b'<row r="'
 
 
 class SplitSheet(NamedTuple):
@@ -60,18 +60,18 @@ def _split(data: bytes) -> SplitSheet | None:
     if (end := data.rfind(b"</%bsheetData>" % prefix)) < 0:
         return None
     body = without_prefix(data[opening.end() : end], prefix)
-    if _ODD_CELL.search(body) or _ODD_MARKUP.search(body):
+    if _ODD_CELL.search(body) or any(mark in body and b"<" + mark in body for mark in (b"!", b"?")):
         return None
-    space, *pieces = body.split(ROW_OPENING)
-    starts = [start.groups() for start in map(_ROW_START.match, pieces) if start]
-    numbers = [int(number) for number, _ in starts]
-    rows = {number: ROW_OPENING + piece for number, piece in zip(numbers, pieces, strict=False)}
-    if space.strip() or len(rows) != len(pieces) or numbers != sorted(numbers):
+    starts = list(_ROW_START.finditer(body))
+    numbers = [int(number) for start in starts if (number := start[1])]
+    edges = [*(start.start() - len("<ro") for start in starts), len(body)]
+    rows = {number: body[first:last] for number, (first, last) in zip(numbers, pairwise(edges), strict=False)}
+    if (space := body[: edges[0]]).strip() or len(rows) != len(starts) or numbers != sorted(numbers):
         return None
     if numbers and not 1 <= numbers[0] <= numbers[-1] <= MAX_ROWS:
         raise xml.damaged("a row lies outside the grid")
     skeleton = data[: opening.end()] + data[end:]
-    return SplitSheet(skeleton, rows, [attributes for _, attributes in starts], body, not (space or prefix))
+    return SplitSheet(skeleton, rows, [start[2] for start in starts], body, not (space or prefix))
 
 
 def _normalised(data: bytes, name: str) -> bytes:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 from redraft.units.sheet.calc.runs import Mode, Run, joined, run_of
@@ -19,12 +20,12 @@ from redraft.units.sheet.worksheet import Worksheet
 
 # Groups: column, row, the attributes of <f>, its text, and a mark if no plain result follows.
 _FORMULA = re.compile(
-    rb'<c r="([A-Z]++)([0-9]++)"[^>/]*+>'
-    rb"(?:<f([^>/]*+)(?:/>|>([^<]*+)</f>)(?:<v>[^<]|((?:<v ?/>|<v></v>)?</c>|.))|(?!<v>[^<]*+</v></c>|<is>|</c))",
+    rb'<c r="(?![^>]*+><v>[^<]*+</v></c>)([A-Z]++)([0-9]++)"[^>/]*+>'
+    rb"(?:<f([^>/]*+)(?:/>|>([^<]*+)</f>)(?:<v>[^<]|((?:<v ?/>|<v></v>)?</c>|.))|(?!<is>|</c))",
     re.DOTALL,
 )
 _RESULT = re.compile(rb"""<v(?: [^>/]*)?>[^<]|<is>|\bt=["']str["'].*<v""", re.DOTALL)
-_ROWS_AT_ONCE = 16_384
+_ROWS_AT_ONCE = 2048
 
 _Found = tuple[bytes, bytes, bytes, bytes, bytes]
 
@@ -55,7 +56,7 @@ class _Column:
     def __init__(self, sheet: Worksheet, column: int, cells: list[_Found], scanned: Scanned, has_texts: bool) -> None:
         """Without `has_texts`, no result is text, so an empty one is none."""
         self._sheet, self._column, self._scanned = sheet, column, scanned
-        _, rows, self._attributes, self._texts, marks = zip(*cells, strict=True)
+        rows, self._attributes, self._texts, marks = (list(map(itemgetter(group), cells)) for group in range(1, 5))
         self._rows = list(map(int, rows))
         if any(marks):
             scanned.unsolved[column] += (
@@ -99,7 +100,7 @@ class _Column:
         while expected := list(islice(copies, 4 * length)):
             start, row = index + length, self._rows[index] + length
             ahead = slice(start, start + len(expected))
-            rows, attributes, texts = self._rows[ahead], list(self._attributes[ahead]), list(self._texts[ahead])
+            rows, attributes, texts = self._rows[ahead], self._attributes[ahead], self._texts[ahead]
             if b"&quot;" in (all_texts := b"\0".join(texts)) or b"&apos;" in all_texts:
                 texts = all_texts.replace(b"&quot;", b'"').replace(b"&apos;", b"'").split(b"\0")
             like = range(row, row + len(expected)), [self._attributes[index]] * len(expected), expected
