@@ -17,7 +17,7 @@ Fetch = Callable[[Sequence[str]], Mapping[str, bytes]]
 
 _decode = msgspec.msgpack.Decoder(dict[Any, msgspec.Raw]).decode
 _ENTRY_BYTES = 120
-_SMALL_PAGE_BYTES = 8192
+_SMALL_PAGE_BYTES = 65_536
 
 
 def page_hash(content: bytes) -> str:
@@ -84,7 +84,7 @@ class Pages:
         name = page_hash(content)
         if name not in self.unsaved:
             self.unsaved[name] = _codec.compress(content)
-            # The next edit will read these; an import's large leaves would only push them out.
+            # The next edit, or an import's index of formulas, will read these. Pictures would only push them out.
             if len(content) < _SMALL_PAGE_BYTES:
                 _cache.add(name, content)
         return name

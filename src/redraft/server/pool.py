@@ -39,9 +39,7 @@ class _Worker:
     def __init__(self, store_address: str) -> None:
         # -P keeps the current folder, which may hold anything, off the import path.
         command = [sys.executable, "-P", "-m", "redraft.server.worker"]
-        # With glibc, huge pages spare a large file's buffers most of their page faults. Others ignore this.
-        environment = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ}
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self.process.stdin and self.process.stdout
         self._requests, self._replies = self.process.stdin, self.process.stdout
         self.job: _Job | None = None

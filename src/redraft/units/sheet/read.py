@@ -86,7 +86,7 @@ class _Reader:
             self._editor.put(ORIGINALS, part, data)
         package.write(part, split.skeleton)
         root = package.parse(part)
-        self._editor.put_all(f"raw/{id}", split.rows.items())
+        self._editor.put_all(f"raw/{id}", ((row, split.body[place]) for row, place in split.rows.items()))
         self._editor.put_all(f"shared/{id}", _shared_formulas(split.body).items())
         self._editor.put(f"imported/row-formats/{id}", "runs", _row_formats(split) or None)
         self._editor.put(f"imported/column-formats/{id}", "runs", _column_formats(root) or None)
@@ -99,7 +99,7 @@ class _Reader:
             if attached.kind in KINDS and KINDS[attached.kind].attached:
                 self._read_part(id, attached)
         first, last = (
-            next((row for row in order if FILLED.search(split.rows[row])), 0)
+            next((row for row in order if FILLED.search(split.body[split.rows[row]])), 0)
             for order in (split.rows, reversed(split.rows))
         )
         return {

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from lxml import etree
@@ -21,10 +21,10 @@ _OWN_NAMESPACE = re.compile(rb' xmlns(?::[\w.-]+)?="[^"]*"')
 
 
 class SplitSheet(NamedTuple):
-    """`rows` is number -> XML. `attributes` has the rest of each row's start tag. `exact` if joining gives the part."""
+    """`rows` places each in `body`, and `attributes` ends its start tag. `exact` if joining them gives the part."""
 
     skeleton: bytes
-    rows: dict[int, bytes]
+    rows: dict[int, slice]
     attributes: list[bytes]
     body: bytes
     exact: bool
@@ -62,16 +62,21 @@ def _split(data: bytes) -> SplitSheet | None:
     body = without_prefix(data[opening.end() : end], prefix)
     if _ODD_CELL.search(body) or any(mark in body and b"<" + mark in body for mark in (b"!", b"?")):
         return None
-    starts = list(_ROW_START.finditer(body))
-    numbers = [int(number) for start in starts if (number := start[1])]
-    edges = [*(start.start() - len("<ro") for start in starts), len(body)]
-    rows = {number: body[first:last] for number, (first, last) in zip(numbers, pairwise(edges), strict=False)}
-    if (space := body[: edges[0]]).strip() or len(rows) != len(starts) or numbers != sorted(numbers):
+    numbers, attributes, edges = [], [], []
+    for start in _ROW_START.finditer(body):
+        if not start[1]:
+            return None
+        numbers.append(int(start[1]))
+        attributes.append(start[2])
+        edges.append(start.start() - len("<ro"))
+    edges.append(len(body))
+    rows = dict(zip(numbers, starmap(slice, pairwise(edges)), strict=True))
+    if (space := body[: edges[0]]).strip() or list(rows) != sorted(numbers):
         return None
     if numbers and not 1 <= numbers[0] <= numbers[-1] <= MAX_ROWS:
         raise xml.damaged("a row lies outside the grid")
     skeleton = data[: opening.end()] + data[end:]
-    return SplitSheet(skeleton, rows, [start[2] for start in starts], body, not (space or prefix))
+    return SplitSheet(skeleton, rows, attributes, body, not (space or prefix))
 
 
 def _normalised(data: bytes, name: str) -> bytes:
