@@ -4,6 +4,7 @@ import io
 
 import pytest
 from PIL import Image
+from pptx.oxml.ns import qn
 
 from redraft.render.raster import to_png
 from redraft.units.protocol import Scope
@@ -55,6 +56,19 @@ def test_a_link_is_underlined_in_the_themes_colour():
 def test_a_centred_paragraph_has_its_bullet_beside_it():
     left, _, right, _ = ink('s.add_text_box("Short", 0, 0, 600, 60).set_paragraph_format(bullet=True, align="center")')
     assert 250 < left < right < 350
+
+
+def test_a_bullet_with_no_hanging_indent_is_not_under_its_text():
+    def left_of_ink(with_bullet):
+        deck = reopened(built(BLANK + 's.add_text_box("Short", 100, 0, 600, 60)'))
+        properties = deck.slides[0].shapes[0].text_frame.paragraphs[0]._p.get_or_add_pPr()
+        if with_bullet:
+            properties.append(properties.makeelement(qn("a:buChar"), char="•"))
+        (picture,) = UNIT.draw(imported(deck), Scope())
+        image = Image.open(io.BytesIO(to_png(picture, 0.75).data)).convert("L")
+        return image.point(lambda level: 255 * (level < 128)).getbbox()[0]
+
+    assert left_of_ink(True) < left_of_ink(False) - 3
 
 
 def test_slides_look_the_same_drawn_together_and_apart():

@@ -40,7 +40,7 @@ def is_struck(run: Run) -> bool:
 
 
 def with_bullets_beside_text(primitive: Primitive) -> Primitive:
-    """The engine leaves the bullet of a centred or right-aligned paragraph at the margin."""
+    """The engine leaves a bullet at the margin: far from centred text, or under text that has no hanging indent."""
     if primitive.primitives:
         return replace(primitive, primitives=[*map(with_bullets_beside_text, primitive.primitives)])
     if not any(line.is_bulleted for line in primitive.lines):
@@ -48,9 +48,12 @@ def with_bullets_beside_text(primitive: Primitive) -> Primitive:
     loose = {at for at, each in primitive.paragraph_starts() if each.align in ("center", "right")}
 
     def placed(line: Line) -> Line:
-        if not line.is_bulleted or (bullet := line.runs[0]).start not in loose:
+        if not line.is_bulleted:
             return line
-        shift = max(0, line.runs[1].x - bullet.x - bullet.width - bullet.font_size_px / 2)
+        bullet, text = line.runs[:2]
+        # Right to left, the bullet stands after its text.
+        gap = text.x - bullet.x - bullet.width if bullet.x <= text.x else 0
+        shift = min(0, gap) + (max(0, gap - bullet.font_size_px / 2) if bullet.start in loose else 0)
         glyphs = [replace(glyph, x=glyph.x + shift) for glyph in bullet.glyphs]
         return replace(line, runs=[replace(bullet, x=bullet.x + shift, glyphs=glyphs), *line.runs[1:]])
 
