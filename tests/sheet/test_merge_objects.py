@@ -221,3 +221,11 @@ def test_a_typed_value_shows_as_it_was_typed(base, typed, shown):
 def test_a_conflict_is_worded_in_the_workbooks_own_terms(base, trunk, draft, message):
     _, arbiter = merge(edit(base, 's.range("C2:C5").set_style(number_format="$#,##0")'), trunk, draft)
     assert [conflict.message for conflict in arbiter.conflicts.values()] == [message]
+
+
+@either_way
+@pytest.mark.parametrize(("take", "tables"), [(0, ["A1:D5"]), (1, [])])
+def test_a_new_table_whose_rows_the_other_side_deleted_is_a_conflict(base, swapped, take, tables):
+    result, arbiter = merge(base, TABLE, "s.delete_rows(2, 4)", swapped, take)
+    assert ["deleted every row of" in conflict.message for conflict in arbiter.conflicts.values()] == [True]
+    assert [str(table.areas()[0]) for table in Book(result).all_features("table")] == tables

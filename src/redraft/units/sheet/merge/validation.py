@@ -221,19 +221,28 @@ def _check_headers(sides: Sides, side: Side, other: Side, changed: list[Changed]
 def _check_tables_have_data(sides: Sides) -> None:
     for sheet in sides.result.sheets():
         for table in [table for table in sheet.features("table") if data_rows(table).height < 1]:
-            box = table.bound()["refs"]["areas:0"][0]
-            areas = [side.own.sheet_by_id(sheet.id).area(box) for side in sides.all]
-            if all(area and area.height > table.areas()[0].height for area in areas[1:]):
-                message = f"Between them, trunk and the draft deleted every row of the table {table_name(table)}."
-                resolution = sides.decide(table.id, "table", (sheet.id, tuple(box)), message, list(map(str, areas)))
-                rows, area = (
-                    sides.winner(resolution)[0].own.sheet_by_id(sheet.id).rows,
-                    areas[1 + (resolution.take == "draft")],
-                )
-                living = (
-                    [range(first, first + size) for first, size, _ in rows.runs(area.top, area.bottom)] if area else []
-                )
-                sheet.put_axes(rows=sheet.rows.with_life(living, alive=True))
+            _settle_empty_table(sides, sheet, table)
+
+
+def _settle_empty_table(sides: Sides, sheet: Worksheet, table: Feature) -> None:
+    """Each side deleted some of its rows, or one deleted all of those that the other made into a table."""
+    box = table.bound()["refs"]["areas:0"][0]
+    areas = {side: side.own.sheet_by_id(sheet.id).area(box) for side in sides.all}
+    height = table.areas()[0].height
+    taller = {side: area for side, _ in sides.pairs if (area := areas[side]) and area.height > height}
+    if not taller:
+        return
+    message = f"Between them, trunk and the draft deleted every row of the table {table_name(table)}."
+    for side, other in sides.pairs:
+        if other not in taller:
+            message = f"{other.words.capitalize()} deleted every row of {side.words}'s table {table_name(table)}."
+    values = [area and str(area) for area in areas.values()]
+    winner, loser = sides.winner(sides.decide(table.id, "table", (sheet.id, tuple(box)), message, values))
+    if area := taller.get(winner):
+        runs = winner.own.sheet_by_id(sheet.id).rows.runs(area.top, area.bottom)
+        sheet.put_axes(rows=sheet.rows.with_life([range(first, first + size) for first, size, _ in runs], alive=True))
+    else:
+        _take_back(sides, loser, winner.lined_up.sheet_by_id(sheet.id).stored_features("table").get(table.id), table)
 
 
 def _name_pivots_apart(drafted: list[Changed]) -> None:
