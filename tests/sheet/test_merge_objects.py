@@ -224,8 +224,8 @@ def test_a_conflict_is_worded_in_the_workbooks_own_terms(base, trunk, draft, mes
 
 
 @either_way
-@pytest.mark.parametrize(("take", "tables"), [(0, ["A1:D5"]), (1, [])])
+@pytest.mark.parametrize(("take", "tables"), [(0, ["H10:I13"]), (1, [])])
 def test_a_new_table_whose_rows_the_other_side_deleted_is_a_conflict(base, swapped, take, tables):
-    result, arbiter = merge(base, TABLE, "s.delete_rows(2, 4)", swapped, take)
+    result, arbiter = merge(base, 's.range("H10:I13").add_table()', "s.delete_rows(11, 3)", swapped, take)
     assert ["deleted every row of" in conflict.message for conflict in arbiter.conflicts.values()] == [True]
     assert [str(table.areas()[0]) for table in Book(result).all_features("table")] == tables
