@@ -7,6 +7,7 @@ import re
 from msgspec.structs import replace
 
 from redraft.render.fonts import split_by_face
+from redraft.render.slides.diagrams import with_diagram_text_in_place
 from redraft.render.slides.display import PX, Line, Primitive, Run
 from redraft.render.slides.outlines import with_true_outlines
 
@@ -29,7 +30,7 @@ def adapted(part: bytes) -> bytes:
         part = _STRUCK.sub(rb'\1 spc="1"', part)
     if b"<a:hlinkClick" in part:
         part = _RUN_PROPERTIES.sub(_as_link, part)
-    part = with_true_outlines(_FOCUS.sub(_as_linear, part))
+    part = with_true_outlines(_FOCUS.sub(_as_linear, with_diagram_text_in_place(part)))
     if not part.isascii() and part.startswith(b"<") and _COMPLEX.search(part):
         part = _RUN.sub(_in_fonts_that_have_them, part.decode(errors="replace")).encode()
     return part
