@@ -42,6 +42,12 @@ def test_fields_survive_a_rewrite_around_them():
     assert re.sub("<[^>]*>", "", re.search('"separate"/>(.*?)<w:fldChar', markup)[1]) == "thirty days"
 
 
+def test_a_footnote_among_replaced_words_does_not_split_the_new_one():
+    script = "p = d.append_paragraph('Ask sales'); p.add_footnote('Note.'); p.append_text(' or vendors')"
+    markup = body_markup(edited(contract(), f"{script}; p.set_text('Ask lawyers')"))
+    assert re.search("Ask lawyers</w:t></w:r><w:r>(?:(?!<w:t).)*<w:footnoteReference", markup)
+
+
 def test_a_content_control_that_is_filled_in_stops_being_a_prompt():
     markup = body_markup(edited(contract(), "d.replace('Your name', 'Lin Mei')"))
     assert re.search('<w:id w:val="5"/></w:sdtPr><w:sdtContent><w:r><w:t[^>]*>Lin Mei<', markup)
