@@ -224,3 +224,11 @@ def test_an_anchor_follows_its_shape(base):
     assert UNIT.anchor(base, "Slide 5, shape “Rounded Rectangle 1”") == UNIT.anchor(base, place) == anchor
     assert UNIT.locate(base, UNIT.anchor(base, "slide 2"))[0] == "slide 2"
     assert UNIT.locate(edited(base, "p.slide(5).delete()"), anchor) is None
+
+
+def test_a_table_brought_back_with_and_without_merged_cells_hides_no_text_unasked(base):
+    joined = edited(base, f"{TABLE}.merge_cells(2, 1, 3, 2)")
+    result, arbiter = merged(edited(joined, "p.slide(4).delete()"), joined, base, "draft")
+    assert [conflict.kind for conflict in arbiter.conflicts.values()] == ["merged-cells"]
+    before, after = (opened(each).facade.slide(4).tables()[0].get_values() for each in (base, result))
+    assert [[text.strip() for text in row] for row in after] == before

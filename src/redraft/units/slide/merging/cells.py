@@ -22,7 +22,7 @@ class _Wanted(NamedTuple):
 def settle(outcome: Outcome) -> None:
     theirs, ours = (changed_tables(outcome.merged, changes) for changes in outcome.changes.values())
     for table in sorted(set(theirs).intersection(ours)):
-        if all(table in deck for deck in (outcome.base, *outcome.sides.values())):
+        if all(table in deck for deck in outcome.sides.values()):
             wanted = _without_overlaps(outcome, table, _wanted(outcome, table))
             kept = [each.block for each in wanted if _may_cover(outcome, table, each)]
             tables.mark_blocks(outcome.merged, table, kept)
@@ -38,7 +38,8 @@ def _wanted(outcome: Outcome, table: int) -> list[_Wanted]:
         found = (frozenset(spots.keys() & block.cells(cells)) for block in tables.blocks(deck, table))
         return [each for each in found if each]
 
-    olds = members(outcome.base)
+    # Two reverts may each bring back a table that the base lacks.
+    olds = members(outcome.base) if table in outcome.base else []
     made: dict[Block, set[Side]] = {}
     stayed: dict[frozenset[int], list[frozenset[int]]] = {}
     for side, deck in outcome.sides.items():
