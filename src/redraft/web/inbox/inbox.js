@@ -16,10 +16,10 @@ export function Inbox({ caller }) {
   const [version, refresh] = useVersion();
   const [trunkVersion, refreshTrunk] = useVersion();
   const [limit, setLimit] = useState(PAGE);
-  const { value, error } = useCall("list-worktrees", { limit }, version);
-  useLobby(refresh, (event) => {
-    if (!event.worktree) refreshTrunk();
-    return true;
+  const { value, error } = useCall("list-worktrees", { limit }, [version, trunkVersion]);
+  useLobby(refreshTrunk, (event) => {
+    refresh();
+    return !event.worktree;
   });
   /** @type {Worktree[]} */
   const worktrees = value?.worktrees ?? [];
@@ -58,7 +58,7 @@ export function Inbox({ caller }) {
       ${group(STATES.ready, "ready")}${group(STATES.draft, "draft")}${group(t("Finished"), "merged", "discarded")}
       ${value?.total > limit && html`<${Button} onClick=${() => setLimit(limit + PAGE)}>${t("Show more")}<//>`}
     </div>
-    <${TrunkFiles} caller=${caller} version=${version} />
+    <${TrunkFiles} caller=${caller} version=${trunkVersion} />
   </main>`;
 }
 
