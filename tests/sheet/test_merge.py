@@ -31,6 +31,18 @@ BOTH_KEPT = {
     "column inserted": ('s.insert_columns("B")', put("B2", 2), "C2:E2", [[2, 10, 20]]),
     "sheet renamed and moved": ('s.rename("Q3"); s.move_to(2)', put("Notes!B1", "=Data!B3"), "Notes!B1", [[2]]),
     "range loses an end": ("s.delete_rows(5)", put("F2", "=SUM(B2:B5)"), "F2", [[6]]),
+    "row inserted inside a range that loses its start": (
+        "s.delete_rows(2)",
+        "s.insert_rows(3);" + put("D3", 1000),
+        "Notes!A1",
+        [[1290]],
+    ),
+    "row inserted inside a range that loses its end": (
+        "s.delete_rows(5)",
+        "s.insert_rows(5);" + put("D5", 1000),
+        "Notes!A1",
+        [[1140]],
+    ),
     "same row deleted": ("s.delete_rows(3)", "s.delete_rows(3, 2)", "A2:A4", [["pen"], ["cap"], [None]]),
     "edit follows a sort": (SORT, put("C2", 11), "A5:D5", [["pen", 1, 11, 11]]),
     "formula follows a sort": (SORT, put("D2", "=B2+C2"), "A5:D5", [["pen", 1, 10, 11]]),

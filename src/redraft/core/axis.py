@@ -7,7 +7,7 @@ of them: what is inserted there afterwards stays outside the range.
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import Any, NamedTuple
 
 _ENDLESS = 1 << 31
@@ -133,6 +133,28 @@ class Axis:
                 before[run.first], waiting = waiting, []
         return Axis(added for run in self._cut(before) for added in (*before.get(run.first, ()), run))
 
+    def _as_if_inserted_first(self, side: Axis, base: Axis) -> Axis:
+        """What `side` inserted next to a range's end stays in the range, though the other side deleted that end."""
+        if not (side.only_here(base) and side.only_here(self)):
+            return self
+        runs = self._cut(side._edges() + base._edges())
+
+        def heir(way: Iterable[int], usual: int, end: int) -> int:
+            for run in takewhile(lambda run: usual not in run.ids, map(runs.__getitem__, way)):
+                if run.alive and side.position(run.first) and not base.position(run.first):
+                    return run.ids[end]
+            return usual
+
+        return Axis(
+            run._replace(
+                previous=heir(reversed(range(index)), run.previous, -1),
+                next=heir(range(index + 1, len(runs)), run.next, 0),
+            )
+            if not run.alive and side.position(run.first)
+            else run
+            for index, run in enumerate(runs)
+        )
+
     def _index(self, id: int) -> int | None:
         index = self._by_id[bisect_right(self._firsts, id) - 1]
         run = self._runs[index]
@@ -162,7 +184,8 @@ class Axis:
 def merge_axes(base: Axis, trunk: Axis, draft: Axis) -> Axis:
     """Trunk's axis with what the draft inserted and deleted. Inserts at one place stay whole, trunk's first."""
     merged = trunk.including(draft).with_life(draft.only_here(base), alive=True)
-    return merged.with_life(base.only_here(draft), alive=False, like=draft)
+    merged = merged.with_life(base.only_here(draft), alive=False, like=draft)
+    return merged._as_if_inserted_first(trunk, base)._as_if_inserted_first(draft, base)
 
 
 def _with_neighbours(runs: list[Run]) -> list[Run]:
