@@ -42,6 +42,20 @@ def test_fields_survive_a_rewrite_around_them():
     assert re.sub("<[^>]*>", "", re.search('"separate"/>(.*?)<w:fldChar', markup)[1]) == "thirty days"
 
 
+@pytest.mark.parametrize(
+    ("text", "is_kept"), [("Sheet 1", True), ("Page 2", True), ("Page one", False), ("Confidential", False)]
+)
+def test_a_page_number_that_is_deleted_or_written_over_does_not_come_back(text, is_kept):
+    draft = edited(contract(), f"d.append_paragraph('Page ').append_page_number().set_text({text!r})")
+    assert texts(draft)[-1] == text
+    assert (" PAGE " in body_markup(draft)) == is_kept
+
+
+def test_a_cross_reference_goes_with_its_text():
+    markup = body_markup(edited(contract(), "d.paragraph(4).set_text('See page 9')"))
+    assert re.findall("<w:instrText>([^<]*)", markup) == ["PAGEREF term"]
+
+
 def test_a_footnote_among_replaced_words_does_not_split_the_new_one():
     script = "p = d.append_paragraph('Ask sales'); p.add_footnote('Note.'); p.append_text(' or vendors')"
     markup = body_markup(edited(contract(), f"{script}; p.set_text('Ask lawyers')"))

@@ -132,9 +132,9 @@ def _rewrite(text: RichText, at: int, old: str, new: str, inherit: Inherit) -> l
             # Letters added to a word take its format and stay inside its atoms, so one of its own is typed again.
             back, on = (1, 0) if start > hunk.start else (0, 1)
             start, end, new_start, new_end = start - back, end + on, new_start - back, new_end + on
-        elif end < hunk.end and not all(span.text for span in cut_range(text, at + start, at + end)[1]):
-            # Atoms among the replaced characters end up after the new ones, which must not be inside a word.
-            end, new_end = hunk.end, hunk.new_end
+        elif not all(span.text for span in cut_range(text, at + start, at + end)[1]):
+            # Whole words are replaced, or the atoms among the old characters would end up inside a new word.
+            start, end, new_start, new_end = hunk
         text = splice(text, at + start, at + end, new[new_start:new_end], inherit)
     return list(text)
 

@@ -39,7 +39,7 @@ _NAMES = {
     "<w:bookmarkStart": "bookmark",
 }
 _RANGE = re.compile(r'<w:(bookmark|commentRange|perm|moveFromRange|moveToRange)(Start|End) [^>]*?w:id="([^"]*)"')
-_FIELD_EDGE = re.compile(r'<w:r><w:fldChar [^>]*?w:fldCharType="(\w+)"')
+FIELD_EDGE = re.compile(r'<w:r><w:fldChar [^>]*?w:fldCharType="(\w+)"')
 _INSTRUCTION = re.compile(r'w:fldCharType="(\w+)"|<w:instrText[^>]*>([^<]*)|<w:fldSimple [^>]*?w:instr="([^"]*)"')
 _CROSS_REFERENCE = re.compile(r'(?:REF|PAGEREF|NOTEREF)\s+"?([^\s"\\]+)|HYPERLINK\s+\\l\s+"([^"]+)', re.IGNORECASE)
 _EXTENT = re.compile(r'(<(?:wp:extent|a:ext) cx=")(\d+)(" cy=")(\d+)')
@@ -152,7 +152,7 @@ def referrers(tree: Tree) -> dict[tuple[str, str], int]:
 
 def field_edge(span: Span) -> str | None:
     """`begin`, `separate` or `end`."""
-    return found[1] if (found := _FIELD_EDGE.match(span.atom or "")) else None
+    return found[1] if (found := FIELD_EDGE.match(span.atom or "")) else None
 
 
 def field_code(span: Span) -> str:

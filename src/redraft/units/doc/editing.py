@@ -10,7 +10,7 @@ from redraft.core.errors import RedraftError
 from redraft.core.richtext import Format, RichText, Span, updated
 from redraft.core.tree import Node, Tree
 from redraft.ooxml import fragments
-from redraft.units.doc import atoms, inline, markup, places, resources, sections, tidying
+from redraft.units.doc import atoms, fields, inline, markup, places, resources, sections, tidying
 from redraft.units.doc.markup import tag
 from redraft.units.doc.styles import style_id, styles_of
 
@@ -47,7 +47,11 @@ def rewrite(tree: Tree, id: int, text: RichText) -> None:
 
 
 def set_text(tree: Tree, id: int, text: str) -> None:
-    rewrite(tree, id, richtext.set_text(tree.node(id).text or [], text, inline.inherit))
+    _retype(tree, id, richtext.set_text(tree.node(id).text or [], text, inline.inherit))
+
+
+def _retype(tree: Tree, id: int, text: RichText) -> None:
+    rewrite(tree, id, fields.without_overwritten(tree.node(id).text or [], text))
 
 
 def replace(tree: Tree, paragraphs: Iterable[int], old: str, new: str) -> int:
@@ -56,7 +60,7 @@ def replace(tree: Tree, paragraphs: Iterable[int], old: str, new: str) -> int:
     for id in paragraphs:
         if old in tree.peek(id).plain:
             text, count = richtext.replace(tree.node(id).text or [], old, new, inline.inherit)
-            rewrite(tree, id, text)
+            _retype(tree, id, text)
             total += count
     return total
 
