@@ -1,7 +1,10 @@
 """The Web app's files, and signing in to it."""
 
+import json
 import mimetypes
 import re
+from base64 import b64encode
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -26,8 +29,9 @@ WEB = Path(__file__).parent.parent / "web"
 # The Windows registry may call it text/plain, and browsers then refuse to run the app.
 mimetypes.add_type("text/javascript", ".js")
 
+_POLICY = "content-security-policy"
 _HEADERS = {
-    "content-security-policy": (
+    _POLICY: (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; connect-src 'self'; "
         "font-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
@@ -39,14 +43,19 @@ _KEPT = {"cache-control": "private, max-age=31536000, immutable"}
 _EDITION = re.compile(r"[0-9a-f]{16}/")
 
 
-def _edition_and_index() -> tuple[str, str]:
+def _edition_and_index() -> tuple[str, Response]:
     """The app's addresses name its content, so a browser keeps the files. It fetches all modules at once, too."""
     files = sorted(path for path in WEB.rglob("*") if path.suffix in (".js", ".css", ".svg"))
     edition = f"{digest([path.read_bytes() for path in files])}/"
     modules = (path.relative_to(WEB).as_posix() for path in files if path.suffix == ".js")
     links = "".join(f'<link rel="modulepreload" href="static/{module}" />' for module in modules)
+    # Preact's hooks import it by name. An import map has to be inline, so the policy allows this one by its hash.
+    names = json.dumps({"imports": {"preact": f"./static/{edition}vendor/preact.js"}})
+    allowed = f"script-src 'self' 'sha256-{b64encode(sha256(names.encode()).digest()).decode()}'"
     index = (WEB / "index.html").read_text(encoding="utf-8").replace("</head>", f"{links}</head>")
-    return edition, index.replace('="static/', f'="static/{edition}')
+    index = index.replace("<title>", f'<script type="importmap">{names}</script><title>')
+    headers = _HEADERS | {_POLICY: _HEADERS[_POLICY].replace("script-src 'self'", allowed)}
+    return edition, HTMLResponse(index.replace('="static/', f'="static/{edition}'), headers=headers)
 
 
 class Pages:
@@ -74,7 +83,7 @@ class Pages:
                 raise
             return FileResponse(WEB / "public" / "signin.html", 401, _HEADERS)
         self._edition, index = await self._service.in_thread(_edition_and_index)
-        return HTMLResponse(index, headers=_HEADERS)
+        return index
 
     async def _static(self, request: Request) -> Response:
         edition = found[0] if (found := _EDITION.match(request.path_params["path"])) else ""
