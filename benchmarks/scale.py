@@ -74,6 +74,10 @@ def shapes(workspace):
     rows = [[name, *one_shape(workspace, make())] for name, make in HARD_SHAPES.items()]
     head = ["", "import and calculate", "first edit", "next edit", "LibreOffice: load, calculate, save"]
     print_table("Hard shapes", head, rows)
+    unit = workspace.add(inputs.workbook(workspace.root, 100_000).path)
+    script = "workbook.sheet('Data').range('{}2').set_values([[row % 90] for row in range(100_000)])"
+    times = [timed(workspace.execute, unit, workspace.draft(unit), script.format(column)) for column in "DE"]
+    print_table("Writing 100,000 values", ["that no formula reads", "that 300,000 read"], [[*map(shown, times)]])
 
 
 def scattered_merge(workspace, unit, rows, edits, column):
