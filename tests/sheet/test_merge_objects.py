@@ -229,3 +229,9 @@ def test_a_new_table_whose_rows_the_other_side_deleted_is_a_conflict(base, swapp
     result, arbiter = merge(base, 's.range("H10:I13").add_table()', "s.delete_rows(11, 3)", swapped, take)
     assert ["deleted every row of" in conflict.message for conflict in arbiter.conflicts.values()] == [True]
     assert [str(table.areas()[0]) for table in Book(result).all_features("table")] == tables
+
+
+@either_way
+def test_a_header_written_over_a_formula_that_the_other_side_recalculated_stays(base, swapped):
+    result, _ = merge(base, put("B2", 7), put("D2", "cost") + 's.range("C2:D5").add_table()', swapped)
+    assert values(result, "D2") == [["cost"]]

@@ -128,7 +128,12 @@ def read_header(table: Feature) -> None:
     """Names the columns after their header cells, and makes those cells hold the names as plain text."""
     sheet, area, element = sheet_of(table), table.areas()[0], table.element()
     old, has_header = column_names(element), data_rows(table).top > area.top
-    cells = sheet.block(area._replace(bottom=area.top))[0]
+    header = area._replace(bottom=area.top)
+    cells = sheet.block(header)[0]
+    # Until the next calculation, text that was written over a formula still has that formula's result.
+    for _, at, own in sheet.cells(header, results=False):
+        if not own.formula and not own.is_blank:
+            cells[at - area.left] = own
     typed = [_header_text(sheet.book, cell) for cell in cells] if has_header else old
     taken = {name.casefold() for name, text in zip(old, typed, strict=False) if name == text}
     renamed: dict[str, str] = {}
