@@ -335,3 +335,12 @@ def test_reverting_a_row_that_was_edited_since_is_a_conflict(base):
     after = edit(base, "s.insert_rows(3)")
     _, arbiter = merged(after, edit(after, put("A3", "later")), base)
     assert [conflict.kind for conflict in arbiter.conflicts.values()] == ["rows-deleted"]
+
+
+@either_way
+def test_a_sheet_that_is_brought_back_has_the_rows_that_a_dropped_edit_deleted(base, swapped):
+    without = edit(base, "s.delete()")
+    updated, _ = merged(base, without, edit(base, "s.delete_rows(3)"), "trunk")
+    sides = [base, edit(updated, put("B1", "later"))]
+    result, _ = merged(without, *sides[:: -1 if swapped else 1], "draft")
+    assert values(result, "Data!A2:A5") == values(base, "A2:A5")

@@ -28,15 +28,21 @@ _SHEET_ACTS = {"name": "renamed it “{}”", "order": "moved it to position {}"
 def merge_structure(sides: Sides) -> None:
     for sheet in sides.base.lined_up.all_sheets():
         base, trunk, draft = (side.own.sheet_by_id(sheet.id) for side in sides.all)
-        axes = {name: _merged_axis(base.axis(name), trunk.axis(name), draft.axis(name)) for name in AXIS_NAMES}
+        axes = {name: _merged_axis(name, base, trunk, draft) for name in AXIS_NAMES}
         sides.result.put_sheet(sheet.id, _sheet_record(sides, sheet.id)).put_axes(**axes)
     before = Book(sides.result.snapshot())
     for deleter, user in sides.pairs:
         _keep_what_is_used(sides, before, deleter, user)
 
 
-def _merged_axis(base: Axis, trunk: Axis, draft: Axis) -> Axis:
-    return trunk if base.record == trunk.record == draft.record else merge_axes(base, trunk, draft)
+def _merged_axis(name: str, base: Worksheet, trunk: Worksheet, draft: Worksheet) -> Axis:
+    old, theirs, ours = (sheet.axis(name) for sheet in (base, trunk, draft))
+    if old.record == theirs.record == ours.record:
+        return theirs
+    if base.deleted and trunk.deleted != draft.deleted:
+        # The sheet is as the side that brings it back has it. The other's edits to it went when it was deleted.
+        return theirs.including(ours) if draft.deleted else ours.including(theirs)
+    return merge_axes(old, theirs, ours)
 
 
 def _sheet_record(sides: Sides, id: int) -> dict[str, Any]:
