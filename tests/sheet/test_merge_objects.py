@@ -235,3 +235,20 @@ def test_a_new_table_whose_rows_the_other_side_deleted_is_a_conflict(base, swapp
 def test_a_header_written_over_a_formula_that_the_other_side_recalculated_stays(base, swapped):
     result, _ = merge(base, put("B2", 7), put("D2", "cost") + 's.range("C2:D5").add_table()', swapped)
     assert values(result, "D2") == [["cost"]]
+
+
+@either_way
+def test_an_array_formula_across_a_sort_that_loses_keeps_one_cell_and_warns(base, swapped):
+    loser = SORT + '; s.range("C2:C3").set_array_formula("=ROW()*0+7")'
+    result, arbiter = merge(base, 's.range("A2:D5").sort(1)', loser, swapped, take=0)
+    assert [warning.code for warning in arbiter.warnings] == ["array-narrowed"]
+    assert values(result, "C2:C5").count([7]) == 1
+    assert values(sheets.read(sheets.export(result)), "A2:D5") == values(result, "A2:D5")
+
+
+@either_way
+@pytest.mark.parametrize("take", [0, 1])
+def test_a_table_renamed_for_a_namesake_keeps_its_headers_around_a_new_column(base, swapped, take):
+    other = 's.insert_columns("B"); workbook.sheet("Notes").range("C1:D3").add_table("Sales")'
+    result, _ = merge(base, TABLE, other, swapped, take)
+    assert values(result, "A1:E1") == [["item", "Column1", "qty", "price", "amount"]]

@@ -14,7 +14,7 @@ from redraft.units.sheet.formula.bound import Link, unpack
 from redraft.units.sheet.formula.grid import Host
 from redraft.units.sheet.formula.own_row import keeps_to_its_row
 from redraft.units.sheet.kinds import KINDS
-from redraft.units.sheet.merge.sides import Side, Sides
+from redraft.units.sheet.merge.sides import Side, Sides, one_cell
 from redraft.units.sheet.moves import Move
 from redraft.units.sheet.objects.common import sheet_of
 from redraft.units.sheet.styles import differing
@@ -59,6 +59,19 @@ def new_blocks(sides: Sides, side: Side) -> list[Block]:
         areas = {Host(sheet.id, *sheet.box(area)[:2]): area for area in sheet.array_areas()}
         blocks += [Block(sheet, area) for at, area in areas.items() if not sides.hold_the_same(sides.base, side, at)]
     return [block for block in blocks if _is_on(side, block)]
+
+
+def narrow_torn_arrays(sides: Sides, side: Side, undoing: Move) -> None:
+    """An array formula that was written after a move cannot fill its block once that move is taken back."""
+    for sheet, area, _ in [each for each in new_blocks(sides, side) if not each.feature and each.is_torn_by(undoing)]:
+        row, column, _, _ = sheet.box(area)
+        if (cell := sheet.cell_by_id(row, column)).formula:
+            sheet.put_cells(row, {column: cell._replace(formula=cell.formula._replace(array=(row, column) * 2))})
+            message = (
+                f"{side.words.capitalize()} put an array formula in {area} after a sort or move that is not taken."
+            )
+            where = one_cell(undoing.place(Host(sheet.id, row, column)))
+            sides.warn("array-narrowed", where, f"{message} It now fills only {{where}}.")
 
 
 def _is_on(side: Side, block: Block) -> bool:

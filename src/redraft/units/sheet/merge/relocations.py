@@ -70,7 +70,8 @@ class _Replayer:
 def _undo(sides: Sides, replayer: _Replayer, side: Side, moves: list[Move]) -> None:
     cleared: set[Host] = set()
     for move in reversed(moves):
-        replayer.make(side, back := move.inverse())
+        records.narrow_torn_arrays(sides, side, back := move.inverse())
+        replayer.make(side, back)
         cleared = {*map(back.place, cleared), *move.pasted_over()}
         for each in (move, back) if move.is_cut else ():
             _revive(side, each.sheet, each.rows, each.columns, whole=True)

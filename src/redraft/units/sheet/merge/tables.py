@@ -8,7 +8,7 @@ from redraft.units.sheet.boxes import around_all
 from redraft.units.sheet.compare import changed_cells, changed_features
 from redraft.units.sheet.features import Feature, Links
 from redraft.units.sheet.formula.address import Area, parse_area
-from redraft.units.sheet.markup import whole
+from redraft.units.sheet.markup import dump, load, whole
 from redraft.units.sheet.merge.markup import KEY, merge_into
 from redraft.units.sheet.merge.sides import Side, Sides
 from redraft.units.sheet.objects.common import sheet_of
@@ -55,9 +55,10 @@ def name_apart(sides: Sides) -> None:
         loser = tables[
             sides.decide([table.id for table in tables], "table", where, message, values, "both").take != "draft"
         ]
-        element = loser.element()
+        # Not through `update`, which takes columns by position: the other side's new ones are not listed yet.
+        element = load(loser.bound()["xml"])
         element.attrib.update({"name": spare, "displayName": spare})
-        loser.update(element)
+        loser.owner.put_feature(loser.kind, loser.id, loser.bound() | {"xml": dump(element)})
         rename_table(loser.owner.book, old, spare)
 
 
