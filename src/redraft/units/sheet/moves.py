@@ -149,6 +149,9 @@ def permute(book: Book, move: Move, carry: Callable[[Bound, Host, Host], Bound] 
         cell = sheet.input_cell(source.row, source.column, cell)
         if formula := cell.formula:
             array = formula.array and move.remap(source.sheet, formula.array)[1]
+            if array and array[:2] == array[2:]:
+                # `remap` leaves out the cells that make way for a cut, though they move too.
+                array = target[1:] * 2
             text = carry(sheet.bound(formula, source.row, source.column), source, target)
             cell = cell._replace(formula=Formula(text, (0, 0), array, formula.dynamic, formula.attributes))
         written[target.sheet, target.row][target.column] = cell

@@ -31,7 +31,7 @@ export const NOTICES = {
   "guarded-text": "部分文字已加上引號，以免被當成公式。",
   "macros-dropped": "巨集沒有寫入這個檔案。",
   "missed-row": "一方新增的列，可能沒有算進另一方的公式。",
-  "array-narrowed": "排序或移動未被採用，之後寫入的陣列公式現在只填一個儲存格。",
+  "array-narrowed": "合併時儲存格重新排列，陣列公式現在只填一個儲存格。",
   "not-copied": "部分內容沒有複製。",
   "not-replaced": "部分文字沒有被取代。",
   "not-taken": "檔案中的部分變更沒有匯入。",

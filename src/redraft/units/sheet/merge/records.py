@@ -61,16 +61,14 @@ def new_blocks(sides: Sides, side: Side) -> list[Block]:
     return [block for block in blocks if _is_on(side, block)]
 
 
-def narrow_torn_arrays(sides: Sides, side: Side, undoing: Move) -> None:
-    """An array formula that was written after a move cannot fill its block once that move is taken back."""
-    for sheet, area, _ in [each for each in new_blocks(sides, side) if not each.feature and each.is_torn_by(undoing)]:
+def narrow_torn_arrays(sides: Sides, side: Side, move: Move) -> None:
+    """For a move that only lining up makes, such as taking one back, which nobody could be asked about."""
+    for sheet, area, _ in [each for each in new_blocks(sides, side) if not each.feature and each.is_torn_by(move)]:
         row, column, _, _ = sheet.box(area)
         if (cell := sheet.cell_by_id(row, column)).formula:
             sheet.put_cells(row, {column: cell._replace(formula=cell.formula._replace(array=(row, column) * 2))})
-            message = (
-                f"{side.words.capitalize()} put an array formula in {area} after a sort or move that is not taken."
-            )
-            where = one_cell(undoing.place(Host(sheet.id, row, column)))
+            message = f"{side.words.capitalize()} put an array formula in {area}, whose cells the merge rearranges."
+            where = one_cell(move.place(Host(sheet.id, row, column)))
             sides.warn("array-narrowed", where, f"{message} It now fills only {{where}}.")
 
 

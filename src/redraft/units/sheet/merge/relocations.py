@@ -48,6 +48,8 @@ def line_up(sides: Sides) -> None:
         for correction in _corrections(sides, undone[other] + kept[side], side, other):
             records.carry_row_marks(sides, correction, trunk)
             records.carry_row_marks(sides, correction, draft)
+            for each in (trunk, draft):
+                records.narrow_torn_arrays(sides, each, correction)
             for each in sides.all:
                 replayer.make(each, correction)
                 each.pasted_over = {*map(correction.place, each.pasted_over)}
