@@ -1,8 +1,9 @@
-"""Agents edit spreadsheets, documents and decks in a draft; people review and merge."""
+"""Agents edit spreadsheets, documents and decks in a draft; people review and merge.
 
-__version__ = "0.1.0"
+Every command imports this module, so the public names load on first use.
+"""
 
-# Every command imports this module, so the public names load on first use.
+from redraft.core.version import __version__
 lazy from redraft.collab.policy import Attempt, Policy
 lazy from redraft.collab.records import Actor
 lazy from redraft.core.errors import RedraftError
@@ -20,6 +21,7 @@ __all__ = [
     "RedraftError",
     "UnitRuntime",
     "Worktree",
+    "__version__",
     "connect",
     "create_app",
     "open_store",

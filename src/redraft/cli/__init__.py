@@ -8,7 +8,7 @@ lazy from collections.abc import Callable
 from redraft.cli.command import COMMON, Invocation, Parser
 from redraft.cli.commands import COMMANDS, add_commands, listed
 from redraft.core.errors import RedraftError
-lazy from redraft import __version__
+lazy from redraft.core.version import __version__
 
 _ABOUT = "Agents edit spreadsheets, documents and decks in a draft; people review and merge. Try `redraft demo`."
 

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from redraft import __version__
+from redraft.core.version import __version__
 
 
 def skill_text() -> str:

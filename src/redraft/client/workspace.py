@@ -13,8 +13,8 @@ lazy from typing import Any, Literal
 
 lazy from filelock import FileLock, Timeout
 
-import redraft
 from redraft.core.errors import RedraftError
+from redraft.core.version import __version__
 
 LOCAL_ROLES: tuple[Literal["agent", "owner", "editor", "viewer"], ...] = ("agent", "owner", "editor", "viewer")
 _FOLDER_NAME = ".redraft"
@@ -23,7 +23,7 @@ _STOP_SECONDS = 30
 
 def installed_version() -> str:
     """Changes with every install, even of the same release."""
-    return f"{redraft.__version__} {os.stat(redraft.__file__).st_mtime_ns}"
+    return f"{__version__} {os.stat(__file__).st_mtime_ns}"
 
 
 def nearest_workspace() -> str:

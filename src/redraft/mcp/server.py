@@ -8,10 +8,10 @@ import anyio.to_thread
 from mcp import types
 from mcp.server.lowlevel import Server
 
-from redraft import __version__
 from redraft.client import files
 from redraft.client.connection import Connection
 from redraft.core.errors import RedraftError
+from redraft.core.version import __version__
 from redraft.mcp.folders import Folders
 from redraft.mcp.tools import TOOLS, Json, Tool, Toolbox, reworded
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from redraft import __version__
 from redraft.core.errors import STATUS_BY_CODE
+from redraft.core.version import __version__
 from redraft.server.table import Operation
 
 _REFERENCE = "#/components/schemas/{name}"

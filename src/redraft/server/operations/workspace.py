@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from redraft import __version__
 from redraft.collab import credentials, files, targets, trunk, worktrees
 from redraft.collab.records import Actor, Role, Unit
 from redraft.collab.targets import Edit, Target
+from redraft.core.version import __version__
 from redraft.runtime import jobs, lookup
 from redraft.runtime.lookup import Entry
 from redraft.server.table import OPERATIONS, Name, OnUnit, Request, ServerCall, operation
