@@ -2,12 +2,13 @@
 
 import re
 
+from redraft.render.slides.style_fonts import EMPTY_LIST_STYLE, list_style_for
+
 _SHAPE = re.compile(rb"<dsp:sp\b.*?</dsp:sp>", re.DOTALL)
 _TEXT = re.compile(rb"<dsp:txBody>.*</dsp:txBody>", re.DOTALL)
 _TEXT_FRAME = re.compile(rb"<dsp:txXfrm([^>]*)>(.*?)</dsp:txXfrm>", re.DOTALL)
 _OUTLINE = re.compile(rb"<dsp:spPr>(?:<a:xfrm([^>]*)>)?.*</dsp:spPr>", re.DOTALL)
 _ROTATION = re.compile(rb' rot="(-?\d+)"')
-_STYLE_FONT = re.compile(rb'<a:fontRef idx="(major|minor)"')
 _FULL_TURN = 360 * 60_000
 
 
@@ -20,11 +21,8 @@ def with_diagram_text_in_place(part: bytes) -> bytes:
 
 
 def _with_style_font(shape: bytes) -> bytes:
-    if not (found := _STYLE_FONT.search(shape)):
-        return shape
-    font = b'<a:defRPr><a:latin typeface="+%b-lt"/></a:defRPr>' % (b"mj" if found[1] == b"major" else b"mn")
-    levels = b"".join(b"<a:lvl%dpPr>%b</a:lvl%dpPr>" % (level, font, level) for level in range(1, 10))
-    return shape.replace(b"<a:lstStyle/>", b"<a:lstStyle>%b</a:lstStyle>" % levels)
+    fonts = list_style_for(shape.decode(errors="replace"))
+    return shape.replace(EMPTY_LIST_STYLE.encode(), fonts.encode()) if fonts else shape
 
 
 def _with_text_apart(shape: bytes) -> bytes:

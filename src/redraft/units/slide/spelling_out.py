@@ -3,6 +3,7 @@
 import re
 
 from redraft.ooxml import fragments
+from redraft.render.slides.style_fonts import EMPTY_LIST_STYLE, list_style_for
 from redraft.units.slide import geometry
 from redraft.units.slide.carrier import Carrier
 from redraft.units.slide.deck import PLACEHOLDER, Deck
@@ -12,7 +13,6 @@ from redraft.units.slide.text_room import Sides, text_margins
 _MARGINS = {f"txBody/bodyPr/@{side}Ins": usual for side, usual in zip("ltrb", (91440, 45720) * 2, strict=True)}
 """Each of the text's margins, with its default."""
 _STYLE_FILL = re.compile(r'<a:fillRef idx="([1-3])">(<a:\w+Clr .+?)</a:fillRef>', re.DOTALL)
-_STYLE_FONT = re.compile(r'<a:fontRef idx="(major|minor)"')
 _STYLE_COLOR = re.compile(r'<a:schemeClr val="phClr"(?:/>|>(.*?)</a:schemeClr>)', re.DOTALL)
 
 
@@ -45,12 +45,10 @@ def _fill(deck: Deck, shape: int, carrier: Carrier) -> Props:
 
 def _font(props: Props) -> Props:
     """The engine also puts the deck's default font before that of a shape's style."""
-    found = _STYLE_FONT.search(props.get("style", ""))
-    if not found or PLACEHOLDER in props or props.get("txBody/lstStyle", "<a:lstStyle/>") != "<a:lstStyle/>":
+    fonts = list_style_for(props.get("style", ""))
+    if not fonts or PLACEHOLDER in props or props.get("txBody/lstStyle", EMPTY_LIST_STYLE) != EMPTY_LIST_STYLE:
         return {}
-    font = f'<a:defRPr><a:latin typeface="+{"mj" if found[1] == "major" else "mn"}-lt"/></a:defRPr>'
-    levels = "".join(f"<a:lvl{level}pPr>{font}</a:lvl{level}pPr>" for level in range(1, 10))
-    return {"txBody/lstStyle": f"<a:lstStyle>{levels}</a:lstStyle>"} if under(props, "txBody") else {}
+    return {"txBody/lstStyle": fonts} if under(props, "txBody") else {}
 
 
 def _margins(deck: Deck, shape: int) -> Props:
